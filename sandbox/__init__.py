@@ -1,0 +1,1 @@
+"""kubesandbox: a Kubernetes cluster in a browser tab."""

@@ -1,0 +1,117 @@
+"""What users can do to a cluster, and what they get back."""
+
+from __future__ import annotations
+
+import msgspec
+
+from sandbox.engine.objects.secrets import without_secret_values
+from sandbox.engine.records import Json
+
+
+class Target(msgspec.Struct, frozen=True):
+    """One object by name, or those that a label selector such as `app=web` matches."""
+
+    kind: str = "Pod"
+    namespace: str = "default"
+    name: str | None = None
+    selector: str | None = None
+
+
+class _Action(msgspec.Struct, tag=str.lower, tag_field="verb"):
+    pass
+
+
+class Apply(_Action):
+    objects: list[Json]
+    like_kubectl: bool = False
+    """Refuse unknown fields, and remove those that the last apply set and this one omits."""
+
+    def __post_init__(self) -> None:
+        # Here, so that no way in can journal a Secret's values.
+        self.objects = [without_secret_values(item) for item in self.objects]
+
+
+class Delete(_Action):
+    target: Target
+
+
+class Patch(_Action):
+    target: Target
+    patch: Json
+
+    def __post_init__(self) -> None:
+        self.patch = without_secret_values(self.patch, kind=self.target.kind)
+
+
+class Evict(_Action):
+    target: Target
+
+
+class Bind(_Action):
+    target: Target
+    node: str
+
+
+class Finish(_Action):
+    target: Target
+    exit_code: int = 0
+
+
+class Use(_Action):
+    target: Target
+    memory: int | None = None  # bytes
+    cpu: int | None = None  # millicores
+    over: int = 0  # milliseconds
+    container: str | None = None
+
+
+class Drain(_Action):
+    target: Target
+
+
+class Fail(_Action):
+    target: Target
+
+
+class Recover(_Action):
+    target: Target
+
+
+Action = Apply | Delete | Patch | Evict | Bind | Finish | Use | Drain | Fail | Recover
+
+
+class Result(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The API server's answer for one object."""
+
+    code: int
+    message: str  # `pod/web created`, or the refusal
+    kind: str = ""
+    namespace: str = ""
+    name: str = ""
+    warnings: tuple[str, ...] = ()  # what was dropped, or is kept but not simulated
+
+
+class Until(msgspec.Struct, frozen=True, tag="time"):
+    """Run until the clock shows this many milliseconds."""
+
+    time: int
+
+
+class Steps(msgspec.Struct, frozen=True, tag="steps"):
+    """Run until this many decisions have been made, or none is left to make."""
+
+    count: int
+
+
+class Settled(msgspec.Struct, frozen=True, tag="settled"):
+    """Run until nothing new would happen in the next hour."""
+
+
+Goal = Until | Steps | Settled
+
+
+class Progress(msgspec.Struct, frozen=True):
+    """Where a slice of a run left off."""
+
+    remaining: Goal | None  # None once the goal is reached
+    loops: tuple[str, ...] = ()  # what goes on repeating in a settled cluster, a sentence each

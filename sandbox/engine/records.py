@@ -1,0 +1,217 @@
+"""The records that make up a cluster's state.
+
+Records are immutable, so forks, the undo trail and the journal can share them. They are stored by
+position: add a field at the end with a default, and never reorder or remove one.
+Times are simulated milliseconds; memory is bytes and CPU is millicores.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import msgspec
+
+Json = dict[str, Any]
+Labels = dict[str, str]
+Phase = Literal["Pending", "Running", "Succeeded", "Failed"]
+Curve = tuple[tuple[int, int], ...]
+"""(time, amount) points: straight in between, flat before the first and after the last."""
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+
+
+class Record(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """Base of everything stored."""
+
+
+class Owner(Record, frozen=True):
+    """The controller of an object."""
+
+    api_version: str
+    kind: str
+    name: str
+    uid: str
+
+
+class Resource(Record, frozen=True):
+    """Any API object but a pod. `body` holds its top-level fields other than metadata and status."""
+
+    key: str  # kind/namespace/name
+    api_version: str
+    kind: str  # with its group appended when it is a custom resource
+    namespace: str  # empty when cluster-wide
+    name: str
+    uid: str
+    created: int
+    serial: int  # orders objects by creation
+    body: Json
+    status: Json
+    labels: Labels
+    annotations: Labels
+    owner: Owner | None = None
+    generation: int = 1
+    version: int = 0
+    deleted: int | None = None
+    other_metadata: Json | None = None
+
+    @property
+    def spec(self) -> Json:
+        spec: Json = self.body.get("spec") or {}
+        return spec
+
+
+class Template(Record, frozen=True):
+    """All that pods made alike have in common. `id` is a digest of the rest."""
+
+    id: int
+    namespace: str
+    labels: Labels
+    annotations: Labels
+    spec: Json  # admitted, and without nodeName
+    owner: Owner | None = None
+    other_metadata: Json | None = None
+
+
+class Shortage(Record, frozen=True):
+    """How a resource that some node lacked was spread over the nodes."""
+
+    resource: str
+    wanted: int
+    free: int
+    most_free: int
+    roomiest: str
+
+
+class Refusal(Record, frozen=True):
+    """One reason for which the scheduler turned nodes down."""
+
+    plugin: str
+    reason: str
+    count: int
+    nodes: tuple[str, ...] = ()  # named in clusters of up to 100 nodes
+
+
+class Decision(Record, frozen=True):
+    """What the scheduler saw when it last tried a pod."""
+
+    at: int
+    node_count: int
+    feasible: int = 0
+    plugins: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()  # all that fit, or the best few in a large cluster
+    scores: tuple[int, ...] = ()  # weighted, plugin by plugin, each over `nodes`
+    refusals: tuple[Refusal, ...] = ()
+    shortages: tuple[Shortage, ...] = ()
+    blocker: str = ""  # a reason that rules out every node at once
+    preemption: str = ""  # why preemption did not help, in Kubernetes' words
+    victims: tuple[str, ...] = ()  # the pods it preempted
+
+
+class Waiting(Record, frozen=True):
+    """The place in the scheduler's queue of a pod that has been tried or has had its gates lifted."""
+
+    since: int
+    order: int
+    attempts: int = 0
+    parked: bool = False  # out of the queue until something changes
+    backoff_until: int = 0
+    nominated: str = ""
+
+
+class Exit(Record, frozen=True):
+    code: int
+    reason: str
+    started: int
+    at: int
+
+
+class Run(Record, frozen=True):
+    """The life of one sidecar or app container."""
+
+    started: int | None  # None while it is not running
+    restarts: int = 0
+    exit: Exit | None = None  # the latest
+    earlier_exit: Exit | None = None
+    restart_at: int | None = None
+    backoff: int = 0  # the delay that the next restart will wait
+    memory: Curve | None = None  # set by `use`, until the container restarts
+    cpu: Curve | None = None
+
+
+class Rank(Record, frozen=True):
+    """One line of an eviction ranking."""
+
+    pod: str
+    usage: int
+    request: int
+    priority: int
+    critical: bool = False
+
+
+class Ending(Record, frozen=True):
+    """Why a pod was ended by something other than its own containers."""
+
+    at: int
+    reason: str = ""  # status.reason
+    message: str = ""
+    disruption: str = ""  # the DisruptionTarget condition's reason
+    disruption_message: str = ""
+    ranking: tuple[Rank, ...] = ()
+
+
+class Pod(Record, frozen=True):
+    key: str  # namespace/name
+    template: int
+    entropy: int  # the UID is spelled from this
+    created: int
+    serial: int
+    version: int = 0
+    node: str = ""
+    phase: Phase = "Pending"
+    ready: bool = False
+    due: int | None = None  # when its kubelet next has something to do for it
+    bound: int | None = None
+    decision: Decision | None = None
+    started: int | None = None
+    ready_changed: int | None = None
+    runs: tuple[Run, ...] | None = None  # None: every container has run undisturbed since `started`
+    waiting: Waiting | None = None
+    deleted: int | None = None  # when it was told to stop
+    grace: int = 0  # seconds
+    ending: Ending | None = None
+    generation: int = 1
+
+    @property
+    def namespace(self) -> str:
+        return self.key.partition("/")[0]
+
+    @property
+    def name(self) -> str:
+        return self.key.partition("/")[2]
+
+    @property
+    def finished(self) -> bool:
+        return self.phase == "Succeeded" or self.phase == "Failed"
+
+    @property
+    def active(self) -> bool:
+        """Counted as a replica: neither finished nor told to stop."""
+        return self.deleted is None and (self.phase == "Running" or self.phase == "Pending")
+
+
+class Memo(Record, frozen=True, tag=True):
+    """What a controller or kubelet remembers between its turns. Each defines its own subclass."""
+
+
+class Counters(msgspec.Struct, array_like=True):
+    """The few numbers that move on nearly every change, stored whole with each batch of changes."""
+
+    random: int
+    now: int = 0
+    version: int = 0  # of the latest change to an object
+    order: int = 0  # of the latest entry to a queue
+    news_at: int = 0  # when something last happened that was not a loop repeating itself
+    next_node: int = 0  # where the scheduler resumes its search in a large cluster
+    stirred: int = 0  # kinds of change that parked pods have not yet been told of

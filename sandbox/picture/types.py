@@ -1,0 +1,192 @@
+"""What the page draws. Times are simulated milliseconds, memory is bytes, CPU is millicores."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import msgspec
+
+from sandbox.engine.records import Curve
+
+Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
+PodState = Literal[
+    "pending", "starting", "running", "not-ready", "crash-looping", "terminating",
+    "evicted", "oom-killed", "failed", "succeeded",
+]  # fmt: skip
+
+
+class Drawn(msgspec.Struct, frozen=True, rename="camel"):
+    pass
+
+
+class PodMark(Drawn, frozen=True):
+    namespace: str
+    name: str
+    workload: str  # `Deployment/web`; empty for a bare pod
+    node: str  # empty until bound
+    state: PodState
+    qos: Qos
+    priority: int
+    scheduler: str
+    request: int
+    limit: int | None  # None when some container has none
+    cpu_request: int
+    usage: Curve  # from now on: straight between points, flat after the last
+    assumed: bool  # nobody stated its usage, so it is taken to use what it requests
+    restarts: int
+    restart_at: int | None  # while it backs off
+    eviction_rank: int | None  # 1 goes next; given while its node is under pressure
+    note: str  # why it is Pending, or how it ended
+
+
+class NodeRow(Drawn, frozen=True):
+    name: str
+    zone: str
+    ready: bool
+    cordoned: bool
+    pressures: tuple[str, ...]  # conditions that hold, such as MemoryPressure
+    taints: tuple[str, ...]
+    capacity: int
+    allocatable: int
+    system: Curve  # used outside pods
+    used: Curve  # by pods
+    requested: int
+    limits: int
+    unlimited: int  # pods with no memory limit
+    hard_line: int  # eviction starts when system + used passes this
+    soft_line: int | None
+    soft_deadline: int | None  # when the soft threshold's grace period ends
+    cpu_allocatable: int
+    cpu_requested: int
+    pod_count: int
+    pods: tuple[PodMark, ...] | None  # those holding room, oldest first; None unless the row is open
+
+
+class Holder(Drawn, frozen=True):
+    name: str  # a pod, or `+N more`
+    workload: str
+    amount: float
+    text: str
+    terminating: bool
+
+
+class QuotaItem(Drawn, frozen=True):
+    resource: str
+    used: float
+    hard: float
+    used_text: str
+    hard_text: str
+    holders: tuple[Holder, ...]
+
+
+class QuotaMeter(Drawn, frozen=True):
+    namespace: str
+    name: str
+    items: tuple[QuotaItem, ...]
+
+
+class Blocked(Drawn, frozen=True):
+    """A controller whose pods the API server refuses."""
+
+    quota: str  # the quota that refused, if one did
+    message: str  # Kubernetes' words
+    sentence: str
+    retry_at: int | None
+
+
+class WorkloadRow(Drawn, frozen=True):
+    kind: str
+    namespace: str
+    name: str
+    wanted: int
+    ready: int
+    updated: int
+    scalable: bool  # through spec.replicas
+    blocked: Blocked | None
+
+
+class KeptObject(Drawn, frozen=True):
+    kind: str
+    namespace: str
+    name: str
+    simulated: bool  # False: kept, but it plays no part
+
+
+class Totals(Drawn, frozen=True):
+    """Counts over the whole cluster, since the lists are cut short in a large one."""
+
+    nodes: int
+    nodes_under_pressure: int
+    pods: int
+    running: int
+    pending: int
+    ended: int
+    workloads: int
+    quotas: int
+    others: int
+    allocatable: int
+    requested: int
+
+
+class Picture(Drawn, frozen=True):
+    now: int
+    next_due: int | None  # the engine's next turn; until then only usage moves
+    totals: Totals
+    namespaces: tuple[str, ...]
+    nodes: tuple[NodeRow, ...]
+    pending: tuple[PodMark, ...]
+    ended: tuple[PodMark, ...]  # Failed and Succeeded pods, latest first
+    quotas: tuple[QuotaMeter, ...]
+    workloads: tuple[WorkloadRow, ...]
+    others: tuple[KeptObject, ...]
+
+
+class FeedItem(Drawn, frozen=True):
+    at: int
+    warning: bool
+    reason: str
+    kind: str
+    namespace: str
+    name: str
+    message: str  # Kubernetes' words; empty for what Kubernetes has no event for, such as an OOM kill
+    sentence: str
+    node: str  # where it happened, if on a node
+    ending: Literal["evicted", "oom-killed", "preempted"] | None  # draw a ghost on `node`
+
+
+class NodeVerdict(Drawn, frozen=True):
+    name: str
+    fits: bool
+    reasons: tuple[str, ...]
+    scores: dict[str, int]  # weighted, by plugin
+
+
+class RankLine(Drawn, frozen=True):
+    namespace: str
+    name: str
+    usage: int
+    request: int
+    priority: int
+    critical: bool
+
+
+class ContainerLine(Drawn, frozen=True):
+    name: str
+    request: int
+    limit: int | None
+    usage: int
+    restarts: int
+
+
+class Explanation(Drawn, frozen=True):
+    """Why a pod is where it is."""
+
+    pod: PodMark
+    verdict: str  # one sentence
+    details: tuple[str, ...]  # further sentences, in reading order
+    message: str  # Kubernetes' own words, if it has any
+    caveats: tuple[str, ...]  # what could change the answer and is not modelled
+    decided_at: int | None
+    nodes: tuple[NodeVerdict, ...]  # the scheduler's last decision, best first
+    ranking: tuple[RankLine, ...]  # as it stood when this pod was evicted
+    containers: tuple[ContainerLine, ...]
