@@ -1,0 +1,1 @@
+"""The subcommands of `kubesandbox`. Each module exposes a Click `command`."""

@@ -1,0 +1,1 @@
+"""Manifests and scenario files, to and from the engine's actions."""

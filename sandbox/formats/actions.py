@@ -1,0 +1,182 @@
+"""The vocabulary that the page, REST, the command line and scenario files share."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import msgspec
+
+from sandbox.engine import actions
+from sandbox.engine.actions import Action, Goal, Settled, Steps, Target, Until
+from sandbox.engine.objects.durations import parse_duration
+from sandbox.engine.objects.quantity import Quantity
+from sandbox.engine.records import SECOND, Json
+from sandbox.formats.documents import read_documents
+from sandbox.formats.errors import InputError, within
+from sandbox.formats.fields import Form, Name, Targeted, parsed, read_form
+from sandbox.formats.limits import MAX_SECONDS, AliasAllowance, plain_copy
+from sandbox.formats.manifests import objects_in, objects_of
+
+_MOST_USAGE = {"memory": "1Pi", "cpu": "1M"}
+
+
+class _Aimed(Targeted, kw_only=True):
+    def target(self) -> Target:
+        # A forgotten name must not mean every object.
+        if not self.name and not self.selector:
+            raise InputError("give `name` or `selector`")
+        return super().target()
+
+    def action(self) -> Action:
+        raise NotImplementedError
+
+
+class _Delete(_Aimed, kw_only=True):
+    def action(self) -> Action:
+        return actions.Delete(self.target())
+
+
+class _Patch(_Aimed, kw_only=True):
+    patch: Json
+
+    def action(self) -> Action:
+        return actions.Patch(self.target(), self.patch)
+
+
+class _Evict(_Aimed, kw_only=True):
+    def action(self) -> Action:
+        return actions.Evict(self.target())
+
+
+class _Bind(_Aimed, kw_only=True):
+    node: Name
+
+    def action(self) -> Action:
+        return actions.Bind(self.target(), self.node)
+
+
+class _Finish(_Aimed, kw_only=True):
+    exit_code: Annotated[int, msgspec.Meta(ge=0, le=255)] = 0
+
+    def action(self) -> Action:
+        return actions.Finish(self.target(), self.exit_code)
+
+
+class _Use(_Aimed, kw_only=True):
+    memory: str | int | float | None = None
+    cpu: str | int | float | None = None
+    over: str = "0s"
+    container: Name | None = None
+
+    def action(self) -> Action:
+        if self.memory is None and self.cpu is None:
+            raise InputError("give `memory`, `cpu` or both")
+        over = parsed("over", parse_duration, self.over)
+        if not 0 <= over <= MAX_SECONDS * SECOND:
+            raise InputError("must be between 0s and a year", path=("over",))
+        return actions.Use(
+            self.target(),
+            memory=None if self.memory is None else _usage("memory", self.memory).value,
+            cpu=None if self.cpu is None else _usage("cpu", self.cpu).milli,
+            over=over,
+            container=self.container,
+        )
+
+
+def _usage(field: str, written: str | float) -> Quantity:
+    amount = parsed(field, Quantity.parse, str(written))
+    if not 0 <= amount.milli <= Quantity.parse(_MOST_USAGE[field]).milli:
+        raise InputError(f"must be between 0 and {_MOST_USAGE[field]}", path=(field,))
+    return amount
+
+
+class _OnNodes(_Aimed, kw_only=True):
+    kind: Name = "Node"
+
+
+class _Drain(_OnNodes, kw_only=True):
+    def action(self) -> Action:
+        return actions.Drain(self.target())
+
+
+class _Fail(_OnNodes, kw_only=True):
+    def action(self) -> Action:
+        return actions.Fail(self.target())
+
+
+class _Recover(_OnNodes, kw_only=True):
+    def action(self) -> Action:
+        return actions.Recover(self.target())
+
+
+_FORMS: dict[str, type[_Aimed]] = {
+    "delete": _Delete,
+    "patch": _Patch,
+    "evict": _Evict,
+    "bind": _Bind,
+    "finish": _Finish,
+    "use": _Use,
+    "drain": _Drain,
+    "fail": _Fail,
+    "recover": _Recover,
+}
+VERBS = ("apply", *_FORMS)
+
+
+class RunRequest(Form, kw_only=True):
+    """How long to let the cluster run. Exactly one field is set."""
+
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=MAX_SECONDS)] | None = None
+    steps: Annotated[int, msgspec.Meta(ge=1, le=10**9)] | None = None
+    until: str | None = None
+
+    def goal(self, now: int) -> Goal:
+        if self.seconds is not None:
+            return Until(now + round(self.seconds * SECOND))
+        return Settled() if self.steps is None else Steps(self.steps)
+
+
+def read_run(value: Any) -> RunRequest:
+    """Read what follows `run:`, such as `{"seconds": 60}`."""
+    request = read_form(value, RunRequest)
+    if sum(field is not None for field in msgspec.structs.astuple(request)) != 1:
+        raise InputError("give exactly one of `seconds`, `steps` and `until: settled`")
+    if request.until not in (None, "settled"):
+        raise InputError("the only value is `settled`", path=("until",))
+    return request
+
+
+def read_action(value: Any, allowance: AliasAllowance | None = None) -> Action:
+    """Read a mapping with one key, such as `{"delete": {"name": "web"}}`."""
+    verb, argument = verb_and_argument(plain_copy(value), VERBS)
+    if verb == "apply" and isinstance(argument, str):
+        # Errors name a line of the text, which says more than the field would.
+        return _apply(objects_of(read_documents(argument, allowance)), like_kubectl=True)
+    with within(verb):
+        if verb != "apply":
+            return read_form(argument, _FORMS[verb]).action()
+        if not isinstance(argument, list):
+            raise InputError("expected a list of objects, or YAML or JSON text")
+        objects: list[Json] = []
+        for index, item in enumerate(argument):
+            with within(index):
+                objects += objects_in(item)
+        return _apply(objects, like_kubectl=False)
+
+
+def verb_and_argument(value: Any, verbs: tuple[str, ...]) -> tuple[str, Any]:
+    choices = ", ".join(verbs)
+    if not isinstance(value, dict) or len(value) != 1:
+        raise InputError(f"expected a mapping with exactly one of these keys: {choices}")
+    ((verb, argument),) = value.items()
+    if verb == "import":
+        raise InputError("exports of live clusters cannot be imported yet; use `apply`", path=(verb,))
+    if verb not in verbs:
+        raise InputError(f"unknown action; the choices are {choices}", path=(verb,))
+    return verb, argument
+
+
+def _apply(objects: list[Json], like_kubectl: bool) -> Action:
+    if not objects:
+        raise InputError("there are no objects to apply")
+    return actions.Apply(objects, like_kubectl)

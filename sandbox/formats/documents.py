@@ -1,0 +1,99 @@
+"""A file's text as a series of YAML or JSON documents, split where kubectl splits it."""
+
+from __future__ import annotations
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, Any
+
+from sandbox.formats.errors import InputError
+from sandbox.formats.limits import MAX_BYTES, TOO_LARGE, AliasAllowance, plain_copy
+from sandbox.formats.yaml_in import load_yaml, locate
+
+_SEPARATOR = re.compile(r"^\ufeff?---(.*)\n?", re.MULTILINE)
+_SPACE = re.compile(r"\s*")
+# As text, NaN and Infinity read the same as in the YAML that kubectl falls back to.
+_JSON = json.JSONDecoder(parse_constant=str)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    value: Any
+    text: str
+    lines_before: int
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Give errors about this document's fields their line and column."""
+        try:
+            yield
+        except InputError as error:
+            line, error.column = locate(self.text, error.path)
+            error.line = self.lines_before + line
+            raise
+
+
+def read_text(stream: IO[bytes]) -> str:
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def read_documents(text: str, allowance: AliasAllowance | None = None) -> list[Document]:
+    """All that are not empty."""
+    if len(text) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    allowance = allowance or AliasAllowance()
+    documents: list[Document] = []
+    for part, lines_before in _split(io.StringIO(text, newline=None).read()):
+        try:
+            documents += _as_json(part, lines_before) or [
+                Document(load_yaml(part, allowance), part, lines_before)
+            ]
+        except InputError as error:
+            error.line = lines_before + (error.line or 1)
+            raise
+    return [document for document in documents if document.value is not None]
+
+
+def _split(text: str) -> Iterator[tuple[str, int]]:
+    pieces = _SEPARATOR.split(text)
+    lines_before = 0
+    for part, after_dashes in zip(pieces[::2], ["", *pieces[1::2]], strict=True):
+        if after_dashes.strip()[:1] not in ("", "#"):
+            raise InputError("only a comment may follow `---` on its line", line=lines_before, column=4)
+        if part.startswith(("%YAML", "%TAG")):
+            raise InputError("kubectl refuses YAML directives; remove this line", line=lines_before + 1)
+        if part.strip():
+            yield part.removeprefix("\ufeff"), lines_before
+        lines_before += part.count("\n") + 1
+
+
+def _as_json(text: str, lines_before: int) -> list[Document]:
+    """JSON objects, one after another; nothing if the text has to be read as YAML."""
+    documents: list[Document] = []
+    end = line = 0
+    while (start := _after_space(text, end)) < len(text):
+        line += text.count("\n", end, start)
+        if not documents and text[start] != "{":
+            break
+        try:
+            value, end = _JSON.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            if len(documents) < 2:
+                return []
+            problem = error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
+            raise InputError(f"not valid JSON: {problem}", line=getattr(error, "lineno", line + 1)) from None
+        documents.append(Document(plain_copy(value), text[start:end], lines_before + line))
+        line += text.count("\n", start, end)
+    return documents
+
+
+def _after_space(text: str, start: int) -> int:
+    match = _SPACE.match(text, start)
+    return match.end() if match else start

@@ -1,0 +1,51 @@
+"""How much input is accepted, and the check that data is plain JSON within those limits."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Any
+
+from sandbox.formats.errors import InputError
+from sandbox.formats.scalars import as_number
+
+MAX_BYTES = 32 * 2**20
+MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 250_000
+CHARACTERS_PER_VALUE = 32  # so that a long text weighs more than a word
+MAX_SECONDS = 366 * 24 * 3600
+
+TOO_LARGE = f"the input is larger than {MAX_BYTES // 2**20} MiB"
+TOO_DEEP = f"the data is nested more than {MAX_DEPTH} levels deep"
+NOT_FINITE = "JSON has no infinity or NaN; put the value in quotes if it is text"
+
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+class AliasAllowance:
+    """What YAML aliases may still add. Texts nested in one input share one."""
+
+    def __init__(self) -> None:
+        self._left = MAX_ALIASED_VALUES
+
+    def spend(self, values: int) -> None:
+        self._left -= values
+        if self._left < 0:
+            raise InputError(f"aliases expand to more than {MAX_ALIASED_VALUES:,} values")
+
+
+def plain_copy(value: Any, depth: int = 0) -> Any:
+    """A copy that is safe to store: finite numbers, whole characters and bounded nesting."""
+    if isinstance(value, str):
+        return value if value.isascii() else _HALF_A_CHARACTER.sub("\ufffd", value)
+    if isinstance(value, dict | list):
+        if depth >= MAX_DEPTH:
+            raise InputError(TOO_DEEP)
+        if isinstance(value, list):
+            return [plain_copy(item, depth + 1) for item in value]
+        return {plain_copy(key): plain_copy(item, depth + 1) for key, item in value.items()}
+    if value is None or isinstance(value, bool):
+        return value
+    if not abs(value) <= sys.float_info.max:
+        raise InputError(NOT_FINITE)
+    return as_number(value)
