@@ -37,7 +37,7 @@ class ExpectRefusal(Form, kw_only=True):
 
 class ExpectObjects(Targeted, kw_only=True):
     count: Annotated[int, msgspec.Meta(ge=0)] = 1
-    has: Json = {}
+    has: Json = msgspec.field(default_factory=dict)
 
     def judge(self, sim: Simulation, last_results: Sequence[Result]) -> Verdict:
         found = sim.find(self.target())

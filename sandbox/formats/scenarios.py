@@ -38,7 +38,7 @@ class _File(Form, kw_only=True):
     title: str = ""
     summary: str = ""
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**53 - 1)] = 0
-    chapters: list[Any] = []
+    chapters: tuple[Any, ...] = ()
     steps: Annotated[list[Any], msgspec.Meta(min_length=1)]
 
 

@@ -1,0 +1,120 @@
+apiVersion: kubesandbox/v1
+kind: Scenario
+title: Your own scheduler
+summary: These pods name a scheduler that nobody runs. Today, that scheduler is you.
+
+chapters:
+- title: Nobody comes
+  steps: 2
+  select: default/web-
+  text: "Two empty nodes, and two `web` pods with `schedulerName: by-hand`."
+  outcome: >-
+    Pending, with no event and no error. The default scheduler never looks at pods that name another.
+- title: Be the scheduler
+  steps: 2
+  select: default/web-
+  text: All that a scheduler has to do is bind a pod to a node. Bind both to `small`.
+  outcome: The kubelet saw pods with its node's name on them, and started them.
+- title: Too late to ask
+  steps: 2
+  text: These pods request no memory, so no scheduler can tell what they need. Patch a request into them.
+  outcome: >-
+    422: an ordinary update cannot change a pod's requests. Resizing in place would not help here either,
+    since it may not change the pod's QoS class.
+- title: Change the mould
+  steps: 3
+  text: Put the request into the Deployment's template instead.
+  outcome: >-
+    The Deployment made two new pods. They wait for you too, and the old ones serve in the meantime.
+- title: Finish the rollout
+  steps: 3
+  select: default/web-
+  text: Bind the new pods to `large`, and watch the old ones.
+  outcome: The old pods are gone. Nothing was changed or moved; everything was replaced.
+- title: Mind the size
+  steps: 3
+  select: default/giant
+  text: Bind a 6 GiB pod to the 4 GiB node. Who stops you?
+  outcome: >-
+    Not the API server. The kubelet turned the pod down with `OutOfmemory`, and that is final: a pod is
+    bound only once.
+
+steps:
+# Nobody comes
+- apply:
+  - apiVersion: v1
+    kind: Node
+    metadata: {name: small}
+    status:
+      capacity: {cpu: 2, memory: 4Gi}
+  - apiVersion: v1
+    kind: Node
+    metadata: {name: large}
+    status:
+      capacity: {cpu: 4, memory: 8Gi}
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 2
+      strategy:
+        rollingUpdate: {maxSurge: 2, maxUnavailable: 0}
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web, version: v1}
+          annotations: {kubesandbox/memory: 800Mi}  # what each pod really uses
+        spec:
+          schedulerName: by-hand
+          containers:
+          - {name: web, image: "web:1"}
+- expect: {selector: app=web, count: 2, has: {status: {phase: Pending}}}
+
+# Be the scheduler
+- bind: {selector: app=web, node: small}
+- expect: {selector: app=web, count: 2, has: {spec: {nodeName: small}, status: {phase: Running}}}
+
+# Too late to ask
+- patch:
+    selector: app=web
+    patch:
+      spec: &request
+        containers:
+        - name: web
+          resources:
+            requests: {memory: 1Gi}
+- expect: {refused: 422, message: pod updates may not change fields}
+
+# Change the mould
+- patch:
+    kind: Deployment
+    name: web
+    patch:
+      spec:
+        template:
+          metadata:
+            labels: {version: v2}
+          spec: *request
+- expect: {selector: version=v1, count: 2, has: {status: {phase: Running}}}
+- expect: {selector: version=v2, count: 2, has: {status: {phase: Pending}}}
+
+# Finish the rollout
+- bind: {selector: version=v2, node: large}
+- expect: {selector: version=v2, count: 2, has: {status: {phase: Running, qosClass: Burstable}}}
+- expect: {selector: version=v1, count: 0}
+
+# Mind the size
+- apply:
+  - apiVersion: v1
+    kind: Pod
+    metadata: {name: giant}
+    spec:
+      schedulerName: by-hand
+      containers:
+      - name: giant
+        image: giant:1
+        resources:
+          requests: {memory: 6Gi}
+- bind: {name: giant, node: small}
+- expect: {name: giant, has: {status: {phase: Failed, reason: OutOfmemory}}}
