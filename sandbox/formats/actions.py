@@ -73,7 +73,7 @@ class _Use(_Aimed, kw_only=True):
             raise InputError("give `memory`, `cpu` or both")
         over = parsed("over", parse_duration, self.over)
         if not 0 <= over <= MAX_SECONDS * SECOND:
-            raise InputError("must be between 0s and a year", path=("over",))
+            raise InputError("must be between 0s and a year", field="over")
         return actions.Use(
             self.target(),
             memory=None if self.memory is None else _usage("memory", self.memory).value,
@@ -86,7 +86,7 @@ class _Use(_Aimed, kw_only=True):
 def _usage(field: str, written: str | float) -> Quantity:
     amount = parsed(field, Quantity.parse, str(written))
     if not 0 <= amount.milli <= Quantity.parse(_MOST_USAGE[field]).milli:
-        raise InputError(f"must be between 0 and {_MOST_USAGE[field]}", path=(field,))
+        raise InputError(f"must be between 0 and {_MOST_USAGE[field]}", field=field)
     return amount
 
 
@@ -142,7 +142,7 @@ def read_run(value: Any) -> RunRequest:
     if sum(field is not None for field in msgspec.structs.astuple(request)) != 1:
         raise InputError("give exactly one of `seconds`, `steps` and `until: settled`")
     if request.until not in (None, "settled"):
-        raise InputError("the only value is `settled`", path=("until",))
+        raise InputError("the only value is `settled`", field="until")
     return request
 
 
@@ -170,9 +170,9 @@ def verb_and_argument(value: Any, verbs: tuple[str, ...]) -> tuple[str, Any]:
         raise InputError(f"expected a mapping with exactly one of these keys: {choices}")
     ((verb, argument),) = value.items()
     if verb == "import":
-        raise InputError("exports of live clusters cannot be imported yet; use `apply`", path=(verb,))
+        raise InputError("exports of live clusters cannot be imported yet; use `apply`", field=verb)
     if verb not in verbs:
-        raise InputError(f"unknown action; the choices are {choices}", path=(verb,))
+        raise InputError(f"unknown action; the choices are {choices}", field=verb)
     return verb, argument
 
 

@@ -15,14 +15,14 @@ class InputError(Exception):
         self,
         message: str,
         *,
-        path: FieldPath = (),
+        field: str | None = None,
         file: str | None = None,
         line: int | None = None,
         column: int | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
-        self.path = path
+        self.path: FieldPath = () if field is None else (field,)
         self.file = file
         self.line = line  # from 1, like the column
         self.column = column

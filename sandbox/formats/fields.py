@@ -51,7 +51,7 @@ def read_form(value: Any, form: type[_Form]) -> _Form:
         known = form.__struct_encode_fields__
         for field in value:
             if field not in known:
-                raise InputError(f"unknown field; the fields here are {', '.join(known)}", path=(field,))
+                raise InputError(f"unknown field; the fields here are {', '.join(known)}", field=field)
     try:
         return msgspec.convert(value, form)
     except msgspec.ValidationError as error:
@@ -62,7 +62,7 @@ def parsed(field: str, parse: Callable[[str], _Parsed], text: str) -> _Parsed:
     try:
         return parse(text)
     except ValueError as error:
-        raise InputError(str(error), path=(field,)) from None
+        raise InputError(str(error), field=field) from None
 
 
 def _reworded(report: str) -> InputError:
@@ -70,11 +70,11 @@ def _reworded(report: str) -> InputError:
     match = _MSGSPEC_ERROR.fullmatch(report)
     assert match, "the pattern matches any text"
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", match["message"]):
-        return InputError("this field is required", path=(missing[1],))
+        return InputError("this field is required", field=missing[1])
 
     def in_words(types: re.Match[str]) -> str:
         names = types[1].removesuffix(" | null").split(" | ")
         return " or ".join(_TYPE_WORDS.get(name, name) for name in names)
 
     message = re.sub(r"`([a-z| ]+)`", in_words, match["message"])
-    return InputError(message[0].lower() + message[1:], path=(match["field"],) if match["field"] else ())
+    return InputError(message[0].lower() + message[1:], field=match["field"])

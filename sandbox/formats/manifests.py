@@ -37,7 +37,7 @@ def _names(value: Json, field: str) -> bool:
 def _items(listing: Json) -> list[Json]:
     items = [] if listing["items"] is None else listing["items"]
     if not isinstance(items, list):
-        raise InputError("expected a list of objects", path=("items",))
+        raise InputError("expected a list of objects", field="items")
     # The API server leaves apiVersion and kind out of the items of a typed list, such as a PodList.
     implied = {"apiVersion": listing.get("apiVersion"), "kind": listing["kind"].removesuffix("List")}
     objects: list[Json] = []

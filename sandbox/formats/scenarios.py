@@ -80,7 +80,7 @@ def scenario_of(documents: list[Document]) -> Scenario:
 def _scenario(value: Any) -> Scenario:
     for field, wanted in ("apiVersion", API_VERSION), ("kind", "Scenario"):
         if not isinstance(value, dict) or value.get(field) != wanted:
-            raise InputError(f"a scenario has `{field}: {wanted}`", path=(field,))
+            raise InputError(f"a scenario has `{field}: {wanted}`", field=field)
     file, allowance = read_form(value, _File), AliasAllowance()
     steps, chapters = [], []
     for index, step in enumerate(file.steps):
@@ -93,7 +93,7 @@ def _scenario(value: Any) -> Scenario:
         raise InputError(
             f"the chapters cover {covered} steps, but there are {len(steps)}; "
             "correct `steps` in the chapter that changed",
-            path=("chapters",),
+            field="chapters",
         )
     return Scenario(tuple(steps), file.title, file.seed, tuple(chapters))
 
@@ -108,4 +108,4 @@ def _step(value: Any, allowance: AliasAllowance) -> Step:
     except InputError as error:
         if error.line is None:
             raise
-        raise InputError(f"in its text, {error}", path=(verb,)) from None
+        raise InputError(f"in its text, {error}", field=verb) from None
