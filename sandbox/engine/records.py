@@ -112,10 +112,9 @@ class Decision(Record, frozen=True):
 class Waiting(Record, frozen=True):
     """The place in the scheduler's queue of a pod that has been tried or has had its gates lifted."""
 
-    since: int
     order: int
     attempts: int = 0
-    parked: bool = False  # out of the queue until something changes
+    parked: int = 0  # the kinds of change that would bring it back into the queue; 0 while it is there
     backoff_until: int = 0
     nominated: str = ""
 
@@ -125,6 +124,7 @@ class Exit(Record, frozen=True):
     reason: str
     started: int
     at: int
+    prompted: bool = False  # by a user's `finish` or `use`, so no sign of a loop
 
 
 class Run(Record, frozen=True):
@@ -212,6 +212,7 @@ class Counters(msgspec.Struct, array_like=True):
     now: int = 0
     version: int = 0  # of the latest change to an object
     order: int = 0  # of the latest entry to a queue
+    acted_at: int = 0  # when a user last did something
     news_at: int = 0  # when something last happened that was not a loop repeating itself
     next_node: int = 0  # where the scheduler resumes its search in a large cluster
     stirred: int = 0  # kinds of change that parked pods have not yet been told of

@@ -1,0 +1,1 @@
+"""Kubernetes, simulated. Plain Python and NumPy: no Django, no I/O, no wall clock."""

@@ -1,0 +1,58 @@
+"""Is a decoded object valid? Covers what users get wrong and all that the engine relies on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from sandbox.engine.admission.validation import fields, placement, pods, policies, resources, workloads
+from sandbox.engine.admission.validation.fields import Problems
+from sandbox.engine.errors import invalid
+from sandbox.engine.objects.kinds import Kind
+from sandbox.engine.records import Json
+
+
+def _check_pod(problems: Problems, item: Json, old: Json | None) -> None:
+    pods.check_pod_spec(problems, "spec", item["spec"])
+    pods.check_usage_targets(problems, "metadata.annotations", item["metadata"].get("annotations", {}), item["spec"])
+    if old:
+        pods.check_pod_update(problems, item["spec"], old["spec"])
+    else:
+        pods.check_new_pod(problems, item["spec"])
+
+
+def _check_node(problems: Problems, item: Json, old: Json | None) -> None:
+    placement.check_taints(problems, item["spec"].get("taints", []))
+    for field in ("capacity", "allocatable"):
+        for name, text in item.get("status", {}).get(field, {}).items():
+            resources.check_amount(problems, f"status.{field}.{name}", name, text)
+
+
+_CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
+    "Pod": _check_pod,
+    "Node": _check_node,
+    "Deployment": workloads.check_deployment,
+    "ReplicaSet": workloads.check_replica_set,
+    "ResourceQuota": policies.check_quota,
+    "LimitRange": policies.check_limit_range,
+    "PriorityClass": policies.check_priority_class,
+    "PodDisruptionBudget": policies.check_budget,
+}
+
+
+def validate(kind: Kind, item: Json, old: Json | None = None) -> None:
+    problems, metadata = Problems(), item["metadata"]
+    name = metadata.get("name", "")
+    if not name:
+        problems.required("metadata.name", "name or generateName is required")
+    elif kind.name == "Namespace":
+        problems.each("metadata.name", name, fields.dns_label(name))
+    else:
+        # Kinds that are kept unread, such as RBAC roles, have looser rules of their own.
+        rule = fields.dns_subdomain if kind.versions[kind.api_version] else fields.path_segment
+        problems.each("metadata.name", name, rule(name))
+    fields.check_labels(problems, "metadata.labels", metadata.get("labels", {}))
+    fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
+    if kind.name in _CHECKS and name:
+        _CHECKS[kind.name](problems, item, old)
+    if problems:
+        raise invalid(kind, name, problems)

@@ -1,0 +1,203 @@
+"""The state and its indexes, as the API server, controllers, scheduler and kubelets see and change it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import force_setattr, replace
+
+from sandbox.engine.events import Cause, Event, Occurrence
+from sandbox.engine.indexes.agenda import Earliest
+from sandbox.engine.indexes.pods import PodIndex
+from sandbox.engine.indexes.resources import ResourceIndex, oldest_first
+from sandbox.engine.objects.selectors import Selector
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.records import Counters, Json, Memo, Pod, Resource, Template
+from sandbox.engine.state import State
+
+M = TypeVar("M", bound=Memo)
+PodWatcher = Callable[["Cluster", Pod | None, Pod | None, PodShape], None]
+Watcher = Callable[["Cluster", Resource | None, Resource | None], None]
+ANY_KIND = "*"
+_BITS = 2**64 - 1
+by_serial = attrgetter("serial")
+
+
+class Controller(NamedTuple):
+    """`sync` compares what is wanted with what is, for one key. Watchers only decide when it is called."""
+
+    name: str
+    sync: Callable[[Cluster, str], None]
+    on_pod: PodWatcher | None = None
+    on: tuple[tuple[str, Watcher], ...] = ()
+
+
+class Cluster:
+    def __init__(self, counters: Counters, controllers: Iterable[Controller]) -> None:
+        self.state = state = State(counters)
+        self.counters = counters
+        self.pods = state.pods.rows
+        self.resources = state.resources.rows
+        self.pod_index = PodIndex(self.pods)
+        self.groups = self.pod_index.groups
+        self.nodes = self.pod_index.nodes
+        self.index = ResourceIndex()
+        self.queue, self.timers = Earliest(state.queue), Earliest(state.timers)
+        state.templates.index = self.pod_index.update_template
+        state.pods.index = self.pod_index.update_pod
+        state.resources.index = self._index_resource
+        self.events: list[Event] = []
+        self.controllers = {controller.name: controller for controller in controllers}
+        self.pod_watchers = [each.on_pod for each in self.controllers.values() if each.on_pod]
+        self.watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
+        for controller in self.controllers.values():
+            for kind, watcher in controller.on:
+                self.watchers.setdefault(kind, []).append(watcher)
+
+    def _index_resource(self, key: str, old: Resource | None, new: Resource | None) -> None:
+        self.index.update(old, new)
+        if key.startswith("Node/"):
+            self.nodes.update(key.removeprefix("Node//"), new)
+
+    @property
+    def now(self) -> int:
+        return self.counters.now
+
+    def random(self) -> int:
+        """The next 64 bits of the one generator (SplitMix64), whose whole state is a counter."""
+        self.counters.random = bits = (self.counters.random + 0x9E3779B97F4A7C15) & _BITS
+        bits = ((bits ^ bits >> 30) * 0xBF58476D1CE4E5B9) & _BITS
+        bits = ((bits ^ bits >> 27) * 0x94D049BB133111EB) & _BITS
+        return bits ^ bits >> 31
+
+    # Reading
+
+    def get(self, kind: str, namespace: str, name: str) -> Resource | None:
+        return self.resources.get(f"{kind}/{namespace}/{name}")
+
+    def of_kind(self, kind: str, namespace: str | None = None) -> list[Resource]:
+        index = self.index
+        found = index.by_kind.get(kind) if namespace is None else index.by_namespace.get((kind, namespace))
+        return oldest_first(found.values()) if found else []
+
+    def owned_by(self, owner: Resource, kind: str) -> list[Resource]:
+        return oldest_first([each for each in self.index.by_owner.get(owner.uid, {}).values() if each.kind == kind])
+
+    def shape(self, pod: Pod) -> PodShape:
+        return self.groups[pod.template].shape
+
+    def shape_for(self, template: Template) -> PodShape:
+        """Whether or not any pod has this template yet."""
+        return self.groups[template.id].shape if template.id in self.groups else PodShape(template)
+
+    def pods_of(self, owner_uid: str) -> list[Pod]:
+        groups = self.pod_index.by_owner.get(owner_uid)
+        return sorted([pod for g in groups.values() for pod in g.pods.values()], key=by_serial) if groups else []
+
+    def pods_matching(self, namespace: str, selector: Selector) -> list[Pod]:
+        groups = self.pod_index.matching(namespace, selector)
+        return sorted([pod for group in groups for pod in group.pods.values()], key=by_serial)
+
+    def pods_on(self, node: str) -> list[Pod]:
+        """Those that hold room there: bound and not finished."""
+        return sorted(self.pod_index.on_node.get(node, {}).values(), key=by_serial)
+
+    # Changing. These are plain writes: validation and admission are the API server's job.
+
+    def put(self, new: Resource) -> Resource:
+        """Store a freshly made record."""
+        self.counters.version += 1
+        force_setattr(new, "version", self.counters.version)
+        self._tell_watchers(new.kind, self.state.resources.put(new.key, new), new)
+        return new
+
+    def set_status(self, resource: Resource, status: Json) -> Resource:
+        return resource if status == resource.status else self.put(replace(resource, status=status))
+
+    def set_spec(self, resource: Resource, spec: Json, **fields: Any) -> Resource:
+        generation = resource.generation + (spec != resource.spec)
+        return self.put(replace(resource, body=resource.body | {"spec": spec}, generation=generation, **fields))
+
+    def remove(self, old: Resource) -> None:
+        self.counters.version += 1
+        self.state.resources.put(old.key, None)
+        for memo in Memo.__subclasses__():
+            self.forget(memo, old.key)
+        self._tell_watchers(old.kind, old, None)
+
+    def _tell_watchers(self, kind: str, old: Resource | None, new: Resource | None) -> None:
+        for watcher in self.watchers.get(kind, ()):
+            watcher(self, old, new)
+        for watcher in self.watchers[ANY_KIND]:
+            watcher(self, old, new)
+
+    def put_pod(self, new: Pod, shape: PodShape | None = None) -> Pod:
+        """Store a freshly made record. Give `shape` if its template may be new."""
+        if shape is None:
+            shape = self.groups[new.template].shape
+        elif new.template not in self.groups:
+            self.pod_index.parsed = shape
+            self.state.templates.put(new.template, shape.template)
+        counters = self.counters
+        counters.version += 1
+        force_setattr(new, "version", counters.version)
+        old = self.state.pods.put(new.key, new)
+        if old and old.template != new.template:
+            self._left_group(old)
+            old = None
+        for watcher in self.pod_watchers:
+            watcher(self, old, new, shape)
+        return new
+
+    def remove_pod(self, old: Pod) -> None:
+        self.counters.version += 1
+        self.state.pods.put(old.key, None)
+        self._left_group(old)
+
+    def _left_group(self, old: Pod) -> None:
+        """Watchers see a pod whose template changed as one pod going and another coming."""
+        group = self.groups[old.template]
+        for watcher in self.pod_watchers:
+            watcher(self, old, None, group.shape)
+        if not group.pods:
+            self.state.templates.put(old.template, None)
+
+    def emit(self, subject: Pod | Resource, cause: Cause) -> None:
+        if isinstance(subject, Pod):
+            self.events.append(Occurrence(self.counters.now, "Pod", subject.key, cause))
+        else:
+            self.events.append(Occurrence(self.counters.now, subject.kind, subject.key.partition("/")[2], cause))
+
+    # Controllers' queues, timers and memories
+
+    def wake(self, controller: str, key: str) -> None:
+        task = f"{controller} {key}"
+        if task not in self.state.queue.rows:
+            self.counters.order += 1
+            self.state.queue.put(task, self.counters.order)
+
+    def wake_at(self, controller: str, key: str, at: int) -> None:
+        """As in upstream's work queues, a key has one timer, and the earlier one wins."""
+        task = f"{controller} {key}"
+        if at < self.state.timers.rows.get(task, at + 1):
+            self.state.timers.put(task, max(at, self.counters.now))
+
+    def timer(self, controller: str, key: str) -> int | None:
+        return self.state.timers.rows.get(f"{controller} {key}")
+
+    def cancel_timer(self, controller: str, key: str) -> None:
+        self.state.timers.put(f"{controller} {key}", None)
+
+    def recall(self, memo: type[M], key: str) -> M | None:
+        found = self.state.memos.rows.get(f"{memo.__name__} {key}")
+        return found if isinstance(found, memo) else None
+
+    def remember(self, key: str, memo: Memo) -> None:
+        """A memo under a resource's key is forgotten with that resource."""
+        if memo != self.recall(type(memo), key):
+            self.state.memos.put(f"{type(memo).__name__} {key}", memo)
+
+    def forget(self, memo: type[Memo], key: str) -> None:
+        self.state.memos.put(f"{memo.__name__} {key}", None)

@@ -1,0 +1,33 @@
+"""Records as MessagePack."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+
+import sandbox.engine.simulation  # noqa: F401 - defines every Memo and Cause
+from sandbox.engine.events import Cause, Event, Occurrence
+from sandbox.engine.records import Memo, Pod, Resource, Template
+from sandbox.engine.state import Batch, Changes
+
+FORMAT = 1
+
+
+def _any_of(base: type) -> Any:
+    return reduce(or_, base.__subclasses__())
+
+
+_batch: Any = Batch
+_occurrence: Any = Occurrence
+_list: Any = list
+
+encode = msgspec.msgpack.encode
+decode_changes: Callable[[bytes], Changes] = msgspec.msgpack.Decoder(_batch[_any_of(Memo)]).decode
+decode_events: Callable[[bytes], list[Event]] = msgspec.msgpack.Decoder(_list[_occurrence[_any_of(Cause)]]).decode
+decode_pod = msgspec.msgpack.Decoder(Pod).decode
+decode_resource = msgspec.msgpack.Decoder(Resource).decode
+decode_template = msgspec.msgpack.Decoder(Template).decode

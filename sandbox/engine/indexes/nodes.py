@@ -1,0 +1,100 @@
+"""Nodes as columns of arrays, so that each scheduler plugin can judge them all at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from itertools import zip_longest
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.engine.objects.placement import ZONE
+from sandbox.engine.objects.shapes import NodeShape, PodShape
+from sandbox.engine.records import Resource
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+T = TypeVar("T")
+_MOST_CACHED = 4096
+
+
+class NodeTable:
+    """Call `refresh` before reading the columns: they are rebuilt only when someone needs them."""
+
+    def __init__(self, shapes_on: Callable[[str], Iterable[PodShape]]) -> None:
+        self.by_name: dict[str, NodeShape] = {}
+        self.names: list[str] = []
+        self.row_of: dict[str, int] = {}
+        self._shapes_on = shapes_on
+        self._allocatable: dict[str, Ints] = {}
+        self._booked: dict[str, Ints] = {}
+        self._derived: dict[Hashable, Any] = {}
+        self._stale = False
+
+    def update(self, name: str, node: Resource | None) -> None:
+        old = self.by_name.pop(name, None)
+        if node:
+            self.by_name[name] = new = NodeShape(node)
+            same_place = old and (old.labels, old.node.serial) == (new.labels, node.serial)
+            self._stale |= not (old and same_place and old.allocatable == new.allocatable)
+        else:
+            self._stale = True
+        self._derived.clear()
+
+    def book(self, name: str, shape: PodShape, sign: int) -> None:
+        row = self.row_of.get(name)
+        if row is not None:
+            booked = self._booked
+            for resource, amount in shape.bookings:
+                (booked[resource] if resource in booked else self.booked(resource))[row] += sign * amount
+
+    def refresh(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        # Upstream takes the zones in turn, so that any run of nodes is a fair sample of them.
+        zones: dict[str, list[str]] = {}
+        for shape in sorted(self.by_name.values(), key=lambda shape: shape.node.serial):
+            zones.setdefault(shape.labels.get(ZONE, ""), []).append(shape.name)
+        self.names = [name for turn in zip_longest(*zones.values()) for name in turn if name]
+        old_rows = np.array([self.row_of.get(name, -1) for name in self.names], dtype=np.int64)
+        self.row_of = {name: row for row, name in enumerate(self.names)}
+        self._booked = {resource: np.append(column, 0)[old_rows] for resource, column in self._booked.items()}
+        self._allocatable = {}
+        for row in np.flatnonzero(old_rows < 0).tolist():
+            for pod_shape in self._shapes_on(self.names[row]):
+                self.book(self.names[row], pod_shape, 1)
+
+    def booked(self, resource: str) -> Ints:
+        """The requests of the pods that hold room on each node."""
+        if resource not in self._booked:
+            self._booked[resource] = np.zeros(len(self.names), dtype=np.int64)
+        return self._booked[resource]
+
+    def allocatable(self, resource: str) -> Ints:
+        if resource not in self._allocatable:
+            self._allocatable[resource] = self.column(lambda node: node.allocatable.get(resource, 0))
+        return self._allocatable[resource]
+
+    def column(self, of_node: Callable[[NodeShape], int]) -> Ints:
+        return np.array([of_node(self.by_name[name]) for name in self.names], dtype=np.int64)
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something that depends on the Node objects alone, kept until one of them changes."""
+        if key not in self._derived:
+            if len(self._derived) > _MOST_CACHED:
+                self._derived.clear()
+            self._derived[key] = compute()
+        value: T = self._derived[key]
+        return value
+
+    def domains(self, label: str) -> tuple[Ints, int]:
+        """Each node's value of a topology label as a number from 1, or 0 if it lacks it; and how many there are."""
+
+        def numbered() -> tuple[Ints, int]:
+            numbers: dict[str | None, int] = {None: 0}
+            column = self.column(lambda node: numbers.setdefault(node.labels.get(label), len(numbers)))
+            return column, len(numbers) - 1
+
+        return self.derived(("domains", label), numbered)

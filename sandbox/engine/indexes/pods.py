@@ -1,0 +1,130 @@
+"""Pods by template, owner, label and node, and the two queues that are read off them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+
+from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
+from sandbox.engine.indexes.nodes import NodeTable
+from sandbox.engine.objects.placement import PodTerm
+from sandbox.engine.objects.selectors import Selector
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.records import SECOND, Pod, Template
+
+DEFAULT_SCHEDULER = "default-scheduler"
+
+
+class Group:
+    """The pods of one template."""
+
+    __slots__ = ("pods", "shape")
+
+    def __init__(self, shape: PodShape) -> None:
+        self.shape = shape
+        self.pods: dict[str, Pod] = {}
+
+
+class PodIndex:
+    def __init__(self, pods: dict[str, Pod]) -> None:
+        self.groups: dict[int, Group] = {}
+        self.by_owner: dict[str, dict[int, Group]] = {}
+        self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
+        self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
+        self.nominated: dict[str, Pod] = {}
+        self.nodes = NodeTable(self._shapes_on)
+        self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
+        self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
+        self._pods = pods
+        self._labels: LabelIndex[int] = LabelIndex()
+        # Heaps keep entries that no longer match their pod; those are dropped on reaching the top.
+        self._to_schedule: list[tuple[int, int, int, int, str]] = []
+        self._due: list[tuple[int, int, str]] = []
+
+    def update_template(self, key: int, old: Template | None, new: Template | None) -> None:
+        if old and new:  # the same content, or the id would differ
+            return
+        if new:
+            known = self.parsed and self.parsed.template.id == key
+            self.groups[key] = Group(self.parsed if self.parsed and known else PodShape(new))
+        group = self.groups[key] if new else self.groups.pop(key)
+        shape, present = group.shape, new is not None
+        self._labels.file(shape.namespace, key, shape.labels, present=present)
+        if shape.owner:
+            file_under(self.by_owner, shape.owner.uid, key, group if present else None)
+        if shape.affinity:
+            for role, terms in shape.affinity._asdict().items():
+                for position, term in enumerate(terms):
+                    self.affinity_terms.file("", (key, role, position, term), term.selector, present=present)
+
+    def update_pod(self, key: str, old: Pod | None, new: Pod | None) -> None:
+        was_on = old.node if old and (old.phase == "Pending" or old.phase == "Running") else ""
+        is_on = new.node if new and (new.phase == "Pending" or new.phase == "Running") else ""
+        regrouped = not (old and new and old.template == new.template)
+        if old:
+            if regrouped:
+                del self.groups[old.template].pods[key]
+            if was_on and (regrouped or was_on != is_on):
+                file_under(self.on_node, was_on, key, None)
+                self.nodes.book(was_on, self.groups[old.template].shape, -1)
+            if old.waiting:
+                file_under(self.parked, old.waiting.parked, key, None)
+                self.nominated.pop(key, None)
+        if not new:
+            return
+        group = self.groups[new.template]
+        group.pods[key] = new
+        if is_on:
+            if is_on in self.on_node:
+                self.on_node[is_on][key] = new
+            else:
+                self.on_node[is_on] = {key: new}
+            if regrouped or was_on != is_on:
+                self.nodes.book(is_on, group.shape, 1)
+        elif not new.node and new.active:
+            self._file_unbound(new, group.shape)
+        if new.due is not None and not (old and old.due == new.due and old.serial == new.serial):
+            heappush(self._due, (new.due, new.serial, key))
+
+    def _file_unbound(self, pod: Pod, shape: PodShape) -> None:
+        if shape.gated or shape.scheduler != DEFAULT_SCHEDULER:
+            return
+        waiting = pod.waiting
+        if not waiting:
+            heappush(self._to_schedule, (0, -shape.priority, pod.serial, pod.version, pod.key))
+            return
+        if waiting.nominated:
+            self.nominated[pod.key] = pod
+        if waiting.parked:
+            file_under(self.parked, waiting.parked, pod.key, pod)
+        else:
+            # An idle scheduler takes pods that are still backing off, but only after all the others.
+            backoff = waiting.backoff_until // SECOND
+            heappush(self._to_schedule, (backoff, -shape.priority, waiting.order, pod.version, pod.key))
+
+    def next_to_schedule(self) -> Pod | None:
+        heap = self._to_schedule
+        while heap:
+            entry = heap[0]
+            pod = self._pods.get(entry[4])
+            if pod and pod.version == entry[3]:
+                return pod
+            heappop(heap)
+        return None
+
+    def next_due(self) -> Pod | None:
+        """The pod whose kubelet has something to do soonest."""
+        heap = self._due
+        while heap:
+            due, serial, key = heap[0]
+            pod = self._pods.get(key)
+            if pod and pod.due == due and pod.serial == serial:
+                return pod
+            heappop(heap)
+        return None
+
+    def matching(self, namespace: str, selector: Selector) -> list[Group]:
+        return [self.groups[key] for key in self._labels.matching(namespace, selector)]
+
+    def _shapes_on(self, node: str) -> Iterator[PodShape]:
+        return (self.groups[pod.template].shape for pod in self.on_node.get(node, {}).values())

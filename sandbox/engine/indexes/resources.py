@@ -1,0 +1,60 @@
+"""Objects other than pods, by kind, namespace, owner and selector."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
+
+from sandbox.engine.indexes.labels import SelectorIndex, file_under
+from sandbox.engine.objects.selectors import Selector
+from sandbox.engine.records import Labels, Resource
+
+_SELECTING = ("Service", "PodDisruptionBudget", "ReplicaSet", "StatefulSet", "DaemonSet", "Job")
+_by_serial = attrgetter("serial")
+
+
+def oldest_first(resources: Iterable[Resource]) -> list[Resource]:
+    return sorted(resources, key=_by_serial)
+
+
+def pod_selector(resource: Resource) -> Selector:
+    written = resource.spec.get("selector")
+    return Selector.of_labels(written) if resource.kind == "Service" and written else Selector.of(written)
+
+
+class ResourceIndex:
+    def __init__(self) -> None:
+        self.by_kind: dict[str, dict[str, Resource]] = {}
+        self.by_namespace: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> name
+        self.by_owner: dict[str, dict[str, Resource]] = {}
+        self.orphans: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> key
+        self._selectors: dict[str, SelectorIndex[str]] = defaultdict(SelectorIndex)
+
+    def update(self, old: Resource | None, new: Resource | None) -> None:
+        subject = new or old
+        assert subject
+        key, kind, namespace = subject.key, subject.kind, subject.namespace
+        file_under(self.by_kind, kind, key, new)
+        file_under(self.by_namespace, (kind, namespace), subject.name, new)
+        if old and not (new and new.owner is old.owner):
+            self._file_by_owner(old, None)
+        if new:
+            self._file_by_owner(new, new)
+        if kind in _SELECTING and not (old and new and old.spec.get("selector") == new.spec.get("selector")):
+            if old:
+                self._selectors[kind].file(namespace, key, pod_selector(old), present=False)
+            if new:
+                self._selectors[kind].file(namespace, key, pod_selector(new), present=True)
+
+    def _file_by_owner(self, resource: Resource, entry: Resource | None) -> None:
+        if resource.owner:
+            file_under(self.by_owner, resource.owner.uid, resource.key, entry)
+        else:
+            file_under(self.orphans, (resource.kind, resource.namespace), resource.key, entry)
+
+    def selecting(self, kind: str, namespace: str, labels: Labels) -> list[Resource]:
+        """The objects of a kind whose pod selector matches these labels."""
+        if kind not in self.by_kind:
+            return []
+        return oldest_first(self.by_kind[kind][key] for key, _ in self._selectors[kind].matching(namespace, labels))

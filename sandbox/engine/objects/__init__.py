@@ -1,0 +1,1 @@
+"""Values and parsed views of API objects. Nothing here knows of a cluster."""
