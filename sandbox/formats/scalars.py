@@ -26,15 +26,18 @@ _NUMBER_STARTS = frozenset("+-.0123456789")
 _INTEGER = re.compile(r"[-+]?(?:0x[0-9a-f]{1,64}|0o[0-7]{1,64}|0b[01]{1,64}|[1-9][0-9]{0,19})", re.IGNORECASE)
 _BARE_OCTAL = re.compile(r"[-+]?0[0-7]{0,64}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+# Two oddities of kubectl's parser: `.5_` is text though `0.5_` is a number, and `0b-1` is -1.
+_STRAY_UNDERSCORE = re.compile(r"(?<![0-9])_|_(?![0-9])")
+_SIGN_INSIDE_BINARY = re.compile(r"^0b([-+])")
 _INT64 = range(-(2**63), 2**63)
 
 
 def resolve(word: str) -> Scalar:
     if word in _WORDS:
         return _WORDS[word]
-    if word[0] not in _NUMBER_STARTS or word.startswith("._"):
+    if word[0] not in _NUMBER_STARTS or (word[0] == "." and _STRAY_UNDERSCORE.search(word)):
         return word
-    digits = word.replace("_", "")
+    digits = _SIGN_INSIDE_BINARY.sub(r"\g<1>0b", word.replace("_", ""))
     if _INTEGER.fullmatch(digits) or _BARE_OCTAL.fullmatch(digits):
         integer = int(digits, 8 if _BARE_OCTAL.fullmatch(digits) else 0)
         if -(2**63) <= integer < 2**64:

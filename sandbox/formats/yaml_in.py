@@ -82,6 +82,8 @@ def _events(text: str) -> Iterator[Any]:
         problem = " ".join(filter(None, (error.problem, error.context)))
         if error.problem_mark and text.startswith("\t", error.problem_mark.index):
             problem = "a tab cannot indent; use spaces"
+        elif "nesting depth" in problem:  # libyaml reads ahead, and so can meet its own limit first
+            problem = TOO_DEEP
         raise InputError(f"not valid YAML: {problem}", line=line, column=column) from None
     except yaml.reader.ReaderError as error:
         before = data[: error.position].decode(errors="ignore").split("\n")
