@@ -1,0 +1,56 @@
+"""The page, the health check, and the content security policy over everything served."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Awaitable, Callable
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.decorators import async_only_middleware
+from django.views.decorators.http import require_safe
+
+from sandbox.models import Sandbox
+
+Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data:; "
+    "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+@async_only_middleware
+def content_security_policy(get_response: Handler) -> Handler:
+    async def middleware(request: HttpRequest) -> HttpResponse:
+        # The YAML editor writes its own style sheet, which it signs with the nonce.
+        nonce = request.META["CSP_NONCE"] = secrets.token_urlsafe(16)
+        response = await get_response(request)
+        response["Content-Security-Policy"] = POLICY.format(nonce=nonce)
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+@require_safe
+def page(request: HttpRequest, sandbox_id: str = "") -> HttpResponse:
+    """The same for every sandbox: the token is in the fragment, which browsers do not send."""
+    if not (settings.PAGE_DIR / "app.js").exists():
+        return render(request, "unbuilt.html", status=503)
+    return render(request, "page.html", {"nonce": request.META["CSP_NONCE"]})
+
+
+@require_safe
+def health(_request: HttpRequest) -> HttpResponse:
+    try:
+        Sandbox.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"detail": "The database does not answer."}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+urlpatterns = [path("", page), path("s/<slug:sandbox_id>/", page), path("healthz", health)]

@@ -1,0 +1,51 @@
+"""A sandbox is reached only with one of its own tokens."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from sandbox import playback
+from sandbox.models import Sandbox, Token
+from sandbox.store import tokens
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[None, Token]:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise NotAuthenticated("Send one of the sandbox's tokens as `Authorization: Bearer TOKEN`.")
+        token = tokens.find((request.parser_context or {})["kwargs"]["id"], secret.strip())
+        if token is None:
+            raise AuthenticationFailed("There is no such sandbox, or this token is not one of its own.")
+        playback.note_seen(token.sandbox)
+        return None, token
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class EditsNeedEditToken(BasePermission):
+    message = "This token can only view. Fork the sandbox to get a copy that you can change."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.method in SAFE_METHODS or bool(view.token.can_edit)
+
+
+class SandboxView(APIView):
+    authentication_classes = (BearerToken,)
+    permission_classes: tuple[type[BasePermission], ...] = (EditsNeedEditToken,)
+
+    @property
+    def token(self) -> Token:
+        assert isinstance(self.request.auth, Token)
+        return self.request.auth
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.token.sandbox

@@ -1,0 +1,32 @@
+"""Every failure is answered in one shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.http import HttpRequest, JsonResponse
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+from sandbox.engine.simulation import EngineLimit
+
+from api.shapes import Problem
+from sandbox.formats.errors import InputError
+from sandbox.slices import cause_of
+from sandbox.store.journal import UnknownFormat
+from sandbox.store.turns import Overtaken
+
+
+def answer_error(error: Exception, context: dict[str, Any]) -> Response:
+    if isinstance(error, InputError):
+        return Response(Problem(str(error), error.line, error.column, error.field), status=400)
+    if isinstance(error, Overtaken | EngineLimit | UnknownFormat):
+        return Response(Problem(str(error)), status=409)
+    if response := exception_handler(error, context):
+        response.data = Problem(str(response.data["detail"]))
+        return response
+    return Response(Problem(cause_of(error)), status=500)
+
+
+def no_such_path(request: HttpRequest, exception: Exception) -> JsonResponse:
+    hint = "" if request.path.endswith("/") else " The API's paths end with a slash."
+    return JsonResponse({"detail": f"Nothing is at this path.{hint}"}, status=404)

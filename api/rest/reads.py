@@ -1,0 +1,105 @@
+"""The calls that only read a sandbox."""
+
+from __future__ import annotations
+
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from api import shapes
+from api.rest.access import SandboxView
+from api.rest.schema import described
+from api.rest.wire import read_query
+from sandbox.engine.objects.selectors import Selector
+from sandbox.formats.errors import within
+from sandbox.formats.expectations import Verdict, read_expectation
+from sandbox.formats.fields import parsed, read_form
+from sandbox.formats.yaml_out import to_yaml
+from sandbox.picture import draw, explain
+from sandbox.picture.types import Explanation, Picture
+from sandbox.store import journal, objects
+from sandbox.store.turns import reading
+
+
+class Info(SandboxView):
+    @described("getSandbox", shapes.SandboxInfo)
+    def get(self, request: Request, id: str) -> Response:
+        """The sandbox's title, revision, clock and playback."""
+        sandbox = self.sandbox
+        info = shapes.SandboxInfo(
+            id=sandbox.id,
+            title=sandbox.title,
+            lesson=sandbox.lesson,
+            seed=sandbox.seed,
+            revision=sandbox.revision,
+            now=sandbox.clock,
+            can_edit=self.token.can_edit,
+            playback=shapes.Playback.of(sandbox),
+        )
+        return Response(info)
+
+
+class Objects(SandboxView):
+    @described("listObjects", shapes.ObjectPage, query=shapes.ObjectQuery)
+    def get(self, request: Request, id: str) -> Response:
+        """Objects as the Kubernetes API would return them. `kind=Event` covers the last simulated hour."""
+        query = read_query(request, shapes.ObjectQuery)
+        selector = parsed("selector", Selector.parse, query.selector) if query.selector else None
+        wanted = objects.Wanted(query.kind, query.namespace, query.name, selector, query.after)
+        found, last = objects.page(self.sandbox, wanted, query.limit)
+        more = replace_query_param(request.build_absolute_uri(), "after", last) if last else None
+        return Response(shapes.ObjectPage(found, more))
+
+
+class Yaml(SandboxView):
+    @described("getYaml", shapes.Text, query=shapes.OneObject)
+    def get(self, request: Request, id: str) -> Response:
+        """One object as YAML."""
+        query = read_query(request, shapes.OneObject)
+        found, _ = objects.page(self.sandbox, objects.Wanted(query.kind, query.namespace, query.name), 1)
+        if not found or not query.name:
+            raise NotFound(f'There is no {query.kind} "{query.name}".')
+        return Response(shapes.Text(text=to_yaml(found[0])))
+
+
+class Drawing(SandboxView):
+    @described("getPicture", Picture, query=shapes.PictureQuery)
+    def get(self, request: Request, id: str) -> Response:
+        """What the page draws."""
+        open_nodes = set(read_query(request, shapes.PictureQuery).open.split(","))
+        with reading(id) as (_, sim):
+            return Response(draw(sim, open_nodes))
+
+
+class Events(SandboxView):
+    @described("getFeed", shapes.Feed, query=shapes.FeedQuery)
+    def get(self, request: Request, id: str) -> Response:
+        """The latest events, oldest first, each with a plain sentence."""
+        query = read_query(request, shapes.FeedQuery)
+        items = journal.latest_feed(self.sandbox, query.limit, namespace=query.namespace, name=query.name)
+        return Response(shapes.Feed(items))
+
+
+class Explain(SandboxView):
+    @described("explainPod", Explanation)
+    def get(self, request: Request, id: str, namespace: str, name: str) -> Response:
+        """Why a pod is where it is, with the scheduler's last decision on it."""
+        with reading(id) as (_, sim):
+            explanation = explain(sim, namespace, name)
+        if explanation is None:
+            raise NotFound(f'There is no pod "{name}" in namespace "{namespace}".')
+        return Response(explanation)
+
+
+class Expect(SandboxView):
+    permission_classes = ()  # a POST only because it has a body
+
+    @described("expect", Verdict, body=shapes.Claim, example={"expect": {"selector": "app=web", "count": 3}})
+    def post(self, request: Request, id: str) -> Response:
+        """Judge a scenario's `expect` step against the present."""
+        claim = read_form(request.data, shapes.Claim)
+        with within("expect"):
+            expectation = read_expectation(claim.expect)
+        with reading(id) as (_, sim):
+            return Response(expectation.judge(sim, claim.results))

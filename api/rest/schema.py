@@ -1,0 +1,70 @@
+"""Describes msgspec Structs to drf-spectacular, so that the page's types can come from the schema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
+
+from api.shapes import Problem, StreamMessage, StreamRequest
+from sandbox.engine.records import Json
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+Shape = type[msgspec.Struct] | Json
+"""A Struct, or a JSON schema."""
+
+_REFERENCE = "#/components/schemas/{name}"
+_structs: set[type[msgspec.Struct]] = {StreamMessage, StreamRequest}
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "api.rest.access.BearerToken"
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> Json:
+        return {"type": "http", "scheme": "bearer"}
+
+
+def described(
+    operation: str,
+    answer: Shape,
+    *,
+    body: Shape | None = None,
+    query: type[msgspec.Struct] | None = None,
+    example: Json | None = None,
+    statuses: tuple[int, ...] = (200,),
+) -> Callable[[Handler], Handler]:
+    responses: dict[Any, Any] = {status: OpenApiResponse(_schema(answer), "Done.") for status in statuses}
+    responses["4XX"] = OpenApiResponse(_schema(Problem), "Refused.")
+    return extend_schema(
+        operation_id=operation,
+        request={"application/json": _schema(body)} if body else None,
+        responses=responses,
+        parameters=_parameters(query) if query else None,
+        examples=[OpenApiExample("Example", example, request_only=True)] if example else None,
+    )
+
+
+def add_structs(result: Json, **_context: Any) -> Json:
+    structs = sorted(_structs, key=lambda struct: struct.__name__)
+    _, components = msgspec.json.schema_components(structs, ref_template=_REFERENCE)
+    result["components"]["schemas"] = dict(sorted(components.items()))
+    return result
+
+
+def _schema(shape: Shape) -> Json:
+    if isinstance(shape, dict):
+        return shape
+    _structs.add(shape)
+    return {"$ref": _REFERENCE.format(name=shape.__name__)}
+
+
+def _parameters(query: type[msgspec.Struct]) -> list[OpenApiParameter]:
+    schema = msgspec.json.schema(query)["$defs"][query.__name__]
+    return [
+        OpenApiParameter(name, field, required=name in schema["required"])
+        for name, field in schema["properties"].items()
+    ]

@@ -1,0 +1,29 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from api.rest import changes, lessons, reads
+
+_sandbox = [
+    path("", reads.Info.as_view()),
+    path("actions/", changes.Actions.as_view()),
+    path("run/", changes.Runs.as_view()),
+    path("runs/<int:run_id>/", changes.OneRun.as_view()),
+    path("playback/", changes.Playing.as_view()),
+    path("fork/", changes.Fork.as_view()),
+    path("objects/", reads.Objects.as_view()),
+    path("yaml/", reads.Yaml.as_view()),
+    path("picture/", reads.Drawing.as_view()),
+    path("events/", reads.Events.as_view()),
+    path("pods/<str:namespace>/<str:name>/explain/", reads.Explain.as_view()),
+    path("expect/", reads.Expect.as_view()),
+]
+urlpatterns = [
+    path("sandboxes/", changes.Sandboxes.as_view()),
+    path("sandboxes/<slug:id>/", include(_sandbox)),
+    path("lessons/", lessons.Lessons.as_view()),
+    path("lessons/<slug:slug>/", lessons.LessonScenario.as_view()),
+    path("lessons/<slug:slug>/text/", lessons.LessonText.as_view()),
+    path("scenarios/", lessons.Scenarios.as_view()),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api_docs.html")),
+]

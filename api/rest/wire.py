@@ -1,0 +1,63 @@
+"""JSON in and out through msgspec, which is many times faster than a serializer for each object."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import IO, Any, TypeVar
+
+import msgspec
+from rest_framework.parsers import BaseParser
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+
+from sandbox.formats.documents import read_text
+from sandbox.formats.errors import InputError
+from sandbox.formats.fields import Form, parsed, read_form
+from sandbox.formats.limits import TOO_DEEP
+
+F = TypeVar("F", bound=Form)
+
+
+class JsonParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        return decode_json(read_text(stream))
+
+
+class JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(
+        self,
+        data: Any,
+        accepted_media_type: str | None = None,
+        renderer_context: Mapping[str, Any] | None = None,
+    ) -> bytes:
+        return msgspec.json.encode(data)
+
+
+def decode_json(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise InputError(str(error)) from None
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+
+
+def read_query(request: Request, form: type[F]) -> F:
+    fields: dict[str, Any] = request.query_params.dict()
+    if "limit" in fields:
+        fields["limit"] = parsed("limit", _whole_number, fields["limit"])
+    return read_form(fields, form)
+
+
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise ValueError("expected a whole number")
+    return int(text)

@@ -1,0 +1,201 @@
+"""What REST and the stream take and give, beside the picture. Times are simulated milliseconds."""
+
+from __future__ import annotations
+
+import time
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sandbox.engine.actions import Result
+from sandbox.engine.records import Json
+from sandbox.formats.actions import RunRequest
+from sandbox.formats.fields import Form
+from sandbox.formats.limits import MAX_SECONDS
+from sandbox.models import Run, Sandbox
+from sandbox.picture.types import FeedItem, NodeRow, Picture
+from sandbox.store import anchor
+
+MOST_PER_PAGE = 1000
+FEED_LENGTH = 200
+
+Line = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$(?!\n)")]
+"""Text without control characters, which is safe in a query and on a terminal."""
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Limit = Annotated[int, Meta(ge=1, le=MOST_PER_PAGE)]
+
+
+class Answer(msgspec.Struct, rename="camel"):
+    pass
+
+
+class Problem(Answer, omit_defaults=True):
+    """Why a request was refused. `line` and `column` count from 1."""
+
+    detail: str
+    line: int | None = None
+    column: int | None = None
+    field: str | None = None
+
+
+class NewSandbox(Form, kw_only=True):
+    seed: Count = 0
+    title: Line = ""
+    lesson: Line = ""
+
+
+class NewFork(Form, kw_only=True):
+    revision: Count | None = None
+
+
+class Access(Answer):
+    """Keep these tokens: the server stores only their digests."""
+
+    id: str
+    token: str
+    view_token: str
+
+
+class PlaybackChange(Form, kw_only=True):
+    playing: bool
+    speed: Annotated[float, Meta(ge=0.01, le=100_000)] | None = None
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)] | None = None
+
+
+class Playback(Answer):
+    """`now` is the time at the moment of the answer. `halted` says why playback stopped by itself."""
+
+    playing: bool
+    speed: float
+    now: int
+    until: int | None
+    halted: str
+
+    @classmethod
+    def of(cls, sandbox: Sandbox) -> Playback:
+        now = anchor.present(sandbox, time.time())
+        return cls(sandbox.playing, sandbox.speed, now, sandbox.until, sandbox.halted)
+
+
+class SandboxInfo(Answer):
+    id: str
+    title: str
+    lesson: str
+    seed: int
+    revision: int
+    now: int
+    can_edit: bool
+    playback: Playback
+
+
+class Results(Answer):
+    results: list[Result]
+
+
+class NewRun(RunRequest, kw_only=True):
+    """Exactly one of `seconds`, `steps` and `until: settled`."""
+
+    wait: bool = False
+
+
+class RunInfo(Answer):
+    """`loops` is what goes on repeating in a settled cluster, and `error` is why the run failed."""
+
+    id: int
+    state: Literal["queued", "running", "finished", "failed", "cancelled"]
+    now: int
+    loops: list[str]
+    error: str
+
+    @classmethod
+    def of(cls, run: Run) -> RunInfo:
+        state: Any = str(run.state)
+        return cls(run.id, state, run.clock, run.loops, run.error)
+
+
+class ObjectQuery(Form, kw_only=True):
+    kind: Line
+    namespace: Line = ""
+    name: Line = ""
+    selector: Line = ""
+    limit: Limit = MOST_PER_PAGE
+    after: Line = ""
+
+
+class ObjectPage(Answer):
+    results: list[Json]
+    next: str | None
+
+
+class OneObject(Form, kw_only=True):
+    kind: Line
+    namespace: Line = "default"
+    name: Line
+
+
+class PictureQuery(Form, kw_only=True):
+    open: Annotated[str, Meta(description="Nodes whose pods are wanted, separated by commas.")] = ""
+
+
+class FeedQuery(Form, kw_only=True):
+    namespace: Line = ""
+    name: Line = ""
+    limit: Limit = FEED_LENGTH
+
+
+class Feed(Answer):
+    results: list[FeedItem]
+
+
+class Claim(Form, kw_only=True):
+    """An `expect` step, and for `refused` the results of the latest action."""
+
+    expect: Json
+    results: tuple[Result, ...] = ()
+
+
+class Text(Form, kw_only=True):
+    text: str
+
+
+class LessonSummary(Answer):
+    slug: str
+    title: str
+    summary: str
+
+
+class Lessons(Answer):
+    results: list[LessonSummary]
+
+
+class StreamRequest(Form, kw_only=True):
+    """The first message on a stream carries `token`. Later ones carry `open` alone."""
+
+    token: Line = ""
+    since: Count | None = None
+    open: tuple[str, ...] = ()
+
+
+PictureChanges: Any = msgspec.defstruct(
+    "PictureChanges",
+    [
+        (field.name, field.type | msgspec.UnsetType, msgspec.UNSET)
+        for field in msgspec.structs.fields(Picture)
+        if field.name != "nodes"
+    ],
+    bases=(Answer,),
+    module=__name__,
+)
+
+
+class StreamMessage(Answer):
+    """What changed since the previous message. `nodeNames` is there when the list of nodes changed."""
+
+    revision: int
+    playback: Playback
+    running: bool
+    picture: PictureChanges
+    changed_nodes: list[NodeRow]
+    feed: list[FeedItem]
+    node_names: list[str] | msgspec.UnsetType = msgspec.UNSET

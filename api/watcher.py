@@ -1,0 +1,46 @@
+"""What one browser has been shown, and so what it should be sent next."""
+
+from __future__ import annotations
+
+import msgspec
+
+from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
+from sandbox import playback, runs
+from sandbox.picture import draw
+from sandbox.picture.types import NodeRow, Picture
+from sandbox.store import journal
+from sandbox.store.turns import reading
+
+
+class Watcher:
+    def __init__(self, sandbox_id: str, since: int) -> None:
+        self.sandbox_id = sandbox_id
+        self.open_nodes: frozenset[str] = frozenset()
+        self._revision = since
+        self._picture: Picture | None = None
+        self._nodes: dict[str, NodeRow] | None = None
+
+    def next_message(self) -> str:
+        # Asked first, so that `running: false` never comes with a picture from before the run's end.
+        running = runs.unended(self.sandbox_id).exists()
+        with reading(self.sandbox_id) as (sandbox, sim):
+            picture = draw(sim, self.open_nodes)
+        playback.note_seen(sandbox)
+        fields = {
+            name: getattr(picture, name)
+            for name in PictureChanges.__struct_fields__
+            if self._picture is None or getattr(picture, name) != getattr(self._picture, name)
+        }
+        nodes, shown = {row.name: row for row in picture.nodes}, self._nodes or {}
+        message = StreamMessage(
+            revision=sandbox.revision,
+            running=running,
+            picture=PictureChanges(**fields),
+            changed_nodes=[row for row in picture.nodes if row != shown.get(row.name)],
+            feed=journal.latest_feed(sandbox, FEED_LENGTH, after=self._revision),
+            playback=Playback.of(sandbox),
+        )
+        if self._nodes is None or list(nodes) != list(shown):
+            message.node_names = list(nodes)
+        self._revision, self._picture, self._nodes = sandbox.revision, picture, nodes
+        return msgspec.json.encode(message).decode()

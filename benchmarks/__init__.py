@@ -1,0 +1,1 @@
+"""`python -m benchmarks` times the product from outside, as its users meet it."""

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+import os
+import platform
+import secrets
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.rows import GROUPS
+from tests.live import Server
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
+@click.option("--seed", type=int, default=lambda: secrets.randbelow(10**6), help="By default, a fresh one.")
+def main(groups: tuple[str, ...], seed: int) -> None:
+    """Time the one-process server and the command line, and print a Markdown table."""
+    for variable in ("DATABASE_URL", "REDIS_URL"):
+        os.environ.pop(variable, None)
+    click.echo(
+        f"Seed {seed}; Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n"
+    )
+    click.echo(f"| {'Work':84} |   Median |  Slowest | Runs |\n|{'-' * 86}|---------:|---------:|-----:|")
+    for name in groups or GROUPS:
+        with TemporaryDirectory() as folder, Server(folder) as server:
+            for row in GROUPS[name](server, Random(seed)):
+                times = " | ".join(f"{pick(row.seconds) * 1000:5,.0f} ms" for pick in (median, max))
+                click.echo(f"| {row.work:84} | {times} | {len(row.seconds):4} |")
+
+
+main()

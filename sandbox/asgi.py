@@ -1,0 +1,42 @@
+"""The ASGI application: HTTP, the WebSocket stream, and the threads that live as long as they do."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from typing import Any
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+from django.urls import get_resolver
+from django.utils.module_loading import import_string
+
+from sandbox.home import use_settings
+from sandbox.tuning import tune_interpreter
+
+use_settings()
+http = get_asgi_application()
+
+
+async def lifespan(
+    _scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]
+) -> None:
+    from sandbox.background import background  # these need the models, and so a Django that is set up
+    from sandbox.store import hints
+
+    await receive()
+    hints.server_loop = asyncio.get_running_loop()
+    threads = ExitStack()
+    await asyncio.to_thread(threads.enter_context, background())
+    get_resolver().resolve("/healthz")  # imports the views, which the first request would otherwise wait for
+    tune_interpreter()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await asyncio.to_thread(threads.close)
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+# Named as the URLconf names its views: `api` imports this package, and not the other way round.
+gate, websocket = import_string("api.gate.Gate"), import_string("api.stream.routes")
+application = ProtocolTypeRouter({"http": gate(http), "websocket": gate(websocket), "lifespan": lifespan})

@@ -1,0 +1,80 @@
+"""The threads beside a web server: the ticker and, when there is no Redis, the Celery worker."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from django.conf import settings
+from django.db import connection
+
+from sandbox import playback, runs
+from sandbox.celery import app
+from sandbox.slices import stopping
+from sandbox.store.hints import ticker_alarm
+
+IDLE_TICK_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def background() -> Iterator[None]:
+    stopping.clear()
+    ticker = threading.Thread(target=_tick, name="ticker", daemon=True)
+    with nullcontext() if settings.REDIS_URL else _own_worker():
+        ticker.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            ticker_alarm.set()
+            runs.wake_waiters()
+            ticker.join()
+
+
+@contextmanager
+def _own_worker() -> Iterator[None]:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks take longer than the rest of its start
+    ready = threading.Event()
+    worker = app.WorkController(
+        hostname="kubesandbox",
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+        ready_callback=lambda _consumer: ready.set(),
+    )
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    if not ready.wait(30):
+        raise RuntimeError("The Celery worker did not start.")
+    playback.halt_all()
+    runs.requeue(older_than=0)
+    try:
+        yield
+    finally:
+        worker.stop()
+        playback.pause_all()
+        connection.close()
+
+
+def _tick() -> None:
+    next_requeue = 0.0
+    while not stopping.is_set():
+        delay = IDLE_TICK_SECONDS
+        try:
+            if time.monotonic() >= next_requeue:
+                next_requeue = time.monotonic() + IDLE_TICK_SECONDS
+                runs.requeue()
+            if (wake_at := playback.queue_due_slices()) is not None:
+                delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)
+        except Exception:
+            log.exception("The ticker failed, and will try again")
+            connection.close()
+        # The connection stays open: when SQLite's last one closes, it stops to fold its log back in.
+        ticker_alarm.wait(delay)
+        ticker_alarm.clear()
+    connection.close()

@@ -1,0 +1,37 @@
+"""What the commands that open the data folder share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from sandbox.home import DATA_DIR_VARIABLE, data_dir, use_settings
+
+data_dir_option = click.option(
+    "--data-dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=f"Where sandboxes are kept. By default ${DATA_DIR_VARIABLE}, or else your user data folder.",
+)
+
+
+@contextmanager
+def django_on(folder: Path | None) -> Iterator[None]:
+    """Set Django up on the folder, and word what commonly goes wrong with it."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError
+
+    use_settings(folder)
+    try:
+        django.setup()
+        yield
+    except OSError as error:
+        raise click.ClickException(f"Cannot use the data folder {data_dir()}: {error}") from None
+    except DatabaseError as error:
+        raise click.ClickException(f"Cannot use the database: {error}") from None
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from None

@@ -1,0 +1,35 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from sandbox.commands.data_folder import data_dir_option, django_on
+from sandbox.home import DEFAULT_PORT, address_file, data_dir
+
+
+@click.command("list")
+@data_dir_option
+@click.option("--url", help="The server's address. By default, the one at which it last ran.")
+def command(folder: Path | None, url: str | None) -> None:
+    """Print a new edit link to each sandbox, latest first."""
+    with django_on(folder):
+        from django.db import connection, transaction
+
+        from sandbox.models import Sandbox
+        from sandbox.store import tokens
+
+        ever_served = Sandbox._meta.db_table in connection.introspection.table_names()
+        sandboxes = list(Sandbox.objects.order_by("-created")) if ever_served else []
+        with transaction.atomic():
+            secrets = [tokens.mint(sandbox, can_edit=True) for sandbox in sandboxes]
+    if not sandboxes:
+        click.echo(
+            f"There are no sandboxes in {data_dir()}. `kubesandbox serve` opens the page that makes them."
+        )
+    last_address = (
+        address_file().read_text() if address_file().exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+    )
+    for sandbox, secret in zip(sandboxes, secrets, strict=True):
+        click.echo(f"{sandbox.created:%Y-%m-%d %H:%M} UTC  {sandbox.title or 'Untitled'}")
+        click.echo(f"  {(url or last_address).rstrip('/')}/s/{sandbox.id}/#token={secret}")

@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+import os
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from sandbox.commands.data_folder import data_dir_option, django_on
+from sandbox.home import DEFAULT_PORT, data_dir
+
+
+@click.command("serve")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}, or the next free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@data_dir_option
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+def command(port: int | None, host: str, folder: Path | None, no_browser: bool) -> None:
+    """Start the server and open the page."""
+    from sandbox import server
+
+    def announce(address: str) -> None:
+        click.echo(f"kubesandbox is at {address}/")
+        home = "the database at DATABASE_URL" if os.environ.get("DATABASE_URL") else data_dir()
+        click.echo(f"Sandboxes are kept in {home}. Ctrl-C stops the server, and loses nothing.")
+        if not no_browser:
+            # A text browser would hold up the thread that opens it.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    try:
+        listener = server.listen(host, port)
+    except server.CannotListen as error:
+        raise click.ClickException(str(error)) from None
+    with django_on(folder), suppress(KeyboardInterrupt):
+        server.serve(listener, announce)

@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from django.core.management.commands import runserver
+
+from sandbox import server
+
+
+class Command(runserver.Command):
+    help = "Migrates, then serves the page, REST and the WebSocket and runs the worker. Reloads on edits."
+    addr: str
+    port: str
+
+    def inner_run(self, *_args: Any, **options: Any) -> None:
+        if not options["skip_checks"]:
+            self.check(display_num_errors=True)
+        try:
+            listener = server.listen(self.addr, int(self.port))
+        except server.CannotListen as error:
+            self.stderr.write(str(error))
+            os._exit(1)  # under the reloader this is not the main thread, which sys.exit would not end
+        server.serve(listener, self._announce)
+
+    def _announce(self, address: str) -> None:
+        self.stdout.write(f"Serving at {address}/ (Ctrl-C stops it)")
+        self.stdout.flush()

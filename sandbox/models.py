@@ -1,0 +1,157 @@
+"""The present of each sandbox as rows, and its past as a journal. Simulated times are milliseconds."""
+
+from __future__ import annotations
+
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Sandbox(models.Model):
+    id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
+    title = models.TextField(blank=True)
+    lesson = models.TextField(blank=True)
+    seed = models.BigIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    revision = models.BigIntegerField(default=0)
+    clock = models.BigIntegerField(default=0)
+    checkpoint_bytes = models.BigIntegerField(default=0)
+    journal_bytes = models.BigIntegerField(default=0)  # since that checkpoint
+
+    # Playback. Wall times are seconds since the epoch.
+    playing = models.BooleanField(default=False)
+    speed = models.FloatField(default=1)
+    anchored_at = models.FloatField(default=0)  # the wall time that `clock` stands for
+    until = models.BigIntegerField(null=True)
+    wake_at = models.FloatField(null=True)  # when a playing sandbox next needs a slice
+    seen_at = models.FloatField(default=0)  # when someone last watched or called
+    halted = models.TextField(blank=True)  # why playback stopped by itself
+
+    class Meta:
+        verbose_name_plural = "sandboxes"
+        indexes = (models.Index(name="playing", fields=["wake_at"], condition=models.Q(playing=True)),)
+
+    def __str__(self) -> str:
+        return self.title or self.id
+
+
+class Token(models.Model):
+    digest = models.CharField(primary_key=True, max_length=64)
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE)
+    can_edit = models.BooleanField()
+
+
+class Run(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    UNENDED = (State.QUEUED, State.RUNNING)
+
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
+    request = models.JSONField()
+    state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
+    slices = models.IntegerField(default=0)
+    remaining = models.BinaryField(null=True)  # the goal, from the first slice on
+    clock = models.BigIntegerField(default=0)
+    loops = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    queued_at = models.FloatField()  # the wall time at which its next slice was asked for
+
+    class Meta:
+        indexes = (models.Index(name="runs_by_state", fields=["state", "sandbox"]),)
+
+
+class Part(models.Model):
+    """A row whose primary key starts with its sandbox, and so needs no other index."""
+
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+class JournalEntry(Part):
+    """One commit. Entries are only ever appended, and the first holds the whole state."""
+
+    pk = models.CompositePrimaryKey("sandbox", "revision")
+    revision = models.BigIntegerField()
+    format = models.SmallIntegerField()
+    clock = models.BigIntegerField()
+    events = models.BinaryField(null=True)
+    action = models.BinaryField(null=True)
+    changes = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "journal entries"
+
+
+class Checkpoint(Part):
+    pk = models.CompositePrimaryKey("sandbox", "revision")
+    revision = models.BigIntegerField()
+    format = models.SmallIntegerField()
+    state = models.BinaryField()
+
+
+class PodTemplate(Part):
+    pk = models.CompositePrimaryKey("sandbox", "key")
+    key = models.BigIntegerField()
+    record = models.BinaryField()
+
+
+class ObjectRow(Part):
+    """A Kubernetes object: the columns it is found by, and the engine's encoded record."""
+
+    pk = models.CompositePrimaryKey("sandbox", "key")
+    key = models.TextField()
+    namespace = models.TextField(blank=True)
+    name = models.TextField()
+    record = models.BinaryField()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Pod(ObjectRow):
+    template = models.BigIntegerField()  # a PodTemplate's key
+    node = models.TextField(blank=True)
+    phase = models.TextField()
+
+
+class ResourceRow(ObjectRow):
+    kind = models.TextField()
+
+    class Meta:
+        abstract = True
+
+
+class Node(ResourceRow):
+    pass
+
+
+class Namespace(ResourceRow):
+    pass
+
+
+class Quota(ResourceRow):
+    pass
+
+
+class Workload(ResourceRow):
+    """A controller of pods, such as a Deployment or a Job."""
+
+
+class OtherObject(ResourceRow):
+    pass

@@ -1,0 +1,89 @@
+"""Playing a sandbox against the wall clock. Nothing runs between the moments when something is due."""
+
+from __future__ import annotations
+
+import time
+
+from django.db.models import Min
+
+from sandbox.celery import app
+from sandbox.engine.actions import Until
+from sandbox.engine.records import SECOND
+from sandbox.engine.simulation import Simulation
+from sandbox.models import Sandbox
+from sandbox.slices import LOST_SECONDS, cause_of, run_slice
+from sandbox.store import anchor, hints
+from sandbox.store.turns import Overtaken, changing, locked
+
+SEEN_EVERY_SECONDS = 30
+
+
+def set_playback(
+    sandbox_id: str, *, playing: bool, speed: float | None = None, seconds: float | None = None
+) -> Sandbox:
+    with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
+        catch_up(sandbox, turn.sim)
+        sandbox.playing, sandbox.halted = playing, ""
+        sandbox.speed = speed or sandbox.speed
+        sandbox.until = None if seconds is None else turn.sim.now + round(seconds * SECOND)
+        sandbox.anchored_at = sandbox.seen_at = time.time()
+    return sandbox
+
+
+def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
+    """Bring a playing engine to the present. If a slice is not enough, the present slips back to it."""
+    if sandbox.playing:
+        wall = time.time()
+        reached = run_slice(sim, Until(anchor.present(sandbox, wall))).remaining is None
+        sandbox.anchored_at = wall if reached else time.time()
+
+
+def note_seen(sandbox: Sandbox) -> None:
+    """Someone watches or called, so playback goes on."""
+    wall = time.time()
+    if sandbox.playing and sandbox.seen_at + SEEN_EVERY_SECONDS < wall < anchor.idle_at(sandbox):
+        Sandbox.objects.filter(id=sandbox.id).update(seen_at=wall)
+
+
+def play_slice(sandbox_id: str) -> None:
+    with locked(sandbox_id) as sandbox:
+        if not sandbox.playing:
+            return
+        try:
+            with changing(sandbox) as turn:
+                catch_up(sandbox, turn.sim)
+                if time.time() >= anchor.idle_at(sandbox):
+                    sandbox.playing = False
+                    sandbox.halted = f"Paused after {anchor.IDLE_SECONDS // 60} minutes with nobody watching."
+        except Overtaken:
+            pass  # the other writer planned the next slice
+        except Exception as error:
+            _halt(sandbox, cause_of(error))
+
+
+def queue_due_slices() -> float | None:
+    """Ask for a slice of each sandbox whose time has come. Returns when the next one's will."""
+    playing, wall = Sandbox.objects.filter(playing=True), time.time()
+    due = playing.filter(wake_at__lte=wall)
+    for sandbox_id in due.values_list("id", flat=True):
+        # Of several tickers, only the one that moves the time on sends the task.
+        if due.filter(id=sandbox_id).update(wake_at=wall + LOST_SECONDS):
+            app.send_task("sandbox.tasks.play_slice", (sandbox_id,))
+    earliest: float | None = playing.aggregate(earliest=Min("wake_at"))["earliest"]
+    return earliest
+
+
+def pause_all() -> None:
+    for sandbox_id in Sandbox.objects.filter(playing=True).values_list("id", flat=True):
+        set_playback(sandbox_id, playing=False)
+
+
+def halt_all() -> None:
+    """Pause what a killed server left playing, without playing the time for which it was down."""
+    for sandbox in Sandbox.objects.filter(playing=True):
+        _halt(sandbox, "Paused because the server was restarted.")
+
+
+def _halt(sandbox: Sandbox, cause: str) -> None:
+    Sandbox.objects.filter(id=sandbox.id).update(playing=False, until=None, wake_at=None, halted=cause)
+    hints.announce(sandbox)

@@ -1,0 +1,125 @@
+"""A run is a chain of short tasks. Its progress is committed with each slice, so any may be repeated."""
+
+from __future__ import annotations
+
+import threading
+import time
+
+import msgspec
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Min, QuerySet
+
+from sandbox import playback
+from sandbox.celery import app
+from sandbox.engine.actions import Goal
+from sandbox.engine.records import Json
+from sandbox.formats.actions import read_run
+from sandbox.models import Run, Sandbox
+from sandbox.slices import LOST_SECONDS, cause_of, run_slice, stopping
+from sandbox.store import hints
+from sandbox.store.turns import Overtaken, changing, locked
+
+_goals: msgspec.msgpack.Decoder[Goal] = msgspec.msgpack.Decoder(Goal)
+_some_run_ended = threading.Condition()
+
+
+def unended(sandbox_id: str) -> QuerySet[Run]:
+    """In the order in which they take their turns."""
+    return Run.objects.filter(state__in=Run.UNENDED, sandbox=sandbox_id).order_by("id")
+
+
+def start(sandbox: Sandbox, request: Json) -> Run:
+    read_run(request)  # refused now, and not in the worker
+    run = Run.objects.create(sandbox=sandbox, request=request, clock=sandbox.clock, queued_at=time.time())
+    _queue(run)
+    hints.announce(sandbox)
+    return run
+
+
+def wait_for(run: Run) -> Run:
+    """Return the run once it has ended, or as it stands if the server stops first."""
+    with _some_run_ended:
+        while (run := Run.objects.get(id=run.id)).state in Run.UNENDED and not stopping.is_set():
+            if settings.DATABASE_URL:
+                connection.close()  # back to the pool, which long waits would otherwise empty
+            _some_run_ended.wait(settings.WORKER_POLL_SECONDS)
+    return run
+
+
+def cancel(run: Run) -> Run:
+    """End the run where its last slice left off. A run that has ended stays as it is."""
+    with locked(run.sandbox_id) as sandbox:
+        _end(sandbox, run, Run.State.CANCELLED)
+    return Run.objects.get(id=run.id)
+
+
+def advance(sandbox_id: str, run_id: int, slices: int) -> None:
+    """Do the run's next slice, unless it was done already or another run is ahead."""
+    with locked(sandbox_id) as sandbox:
+        run = unended(sandbox_id).first()
+        if run is None or (run.id, run.slices) != (run_id, slices):
+            return
+        try:
+            _do_slice(sandbox, run)
+        except Overtaken:
+            _hand_on(sandbox_id)
+        except Exception as error:
+            _end(sandbox, run, Run.State.FAILED, cause_of(error))
+        else:
+            _hand_on(sandbox_id)
+
+
+def requeue(older_than: float = LOST_SECONDS) -> None:
+    """Ask again for slices whose messages may have died with a broker or a worker."""
+    wall = time.time()
+    firsts = Run.objects.filter(state__in=Run.UNENDED).values("sandbox").annotate(first=Min("id"))
+    for run in Run.objects.filter(id__in=firsts.values("first"), queued_at__lte=wall - older_than):
+        Run.objects.filter(id=run.id).update(queued_at=wall)
+        _queue(run)
+
+
+def wake_waiters() -> None:
+    with _some_run_ended:
+        _some_run_ended.notify_all()
+
+
+def _do_slice(sandbox: Sandbox, run: Run) -> None:
+    with changing(sandbox) as turn:
+        if run.remaining is None:
+            playback.catch_up(sandbox, turn.sim)
+            goal = read_run(run.request).goal(turn.sim.now)
+        else:
+            goal = _goals.decode(run.remaining)
+        progress = run_slice(turn.sim, goal)
+        # Playback goes on from wherever the run leaves the clock.
+        sandbox.anchored_at = run.queued_at = time.time()
+        run.slices += 1
+        run.clock, run.loops = turn.sim.now, list(progress.loops)
+        if progress.remaining is None:
+            run.state, run.remaining = Run.State.FINISHED, None
+        else:
+            run.state, run.remaining = Run.State.RUNNING, msgspec.msgpack.encode(progress.remaining)
+        turn.also_save.append(run)
+    if progress.remaining is None:
+        transaction.on_commit(wake_waiters)
+
+
+def _end(sandbox: Sandbox, run: Run, state: Run.State, error: str = "") -> None:
+    if unended(sandbox.id).filter(id=run.id).update(state=state, error=error):
+        transaction.on_commit(wake_waiters)
+        hints.announce(sandbox)
+        _hand_on(sandbox.id)
+
+
+def _hand_on(sandbox_id: str) -> None:
+    def queue_first() -> None:
+        if run := unended(sandbox_id).first():
+            _queue(run)
+
+    # After the commit, so that a run started meanwhile is either seen here or finds its way clear.
+    transaction.on_commit(queue_first)
+
+
+def _queue(run: Run) -> None:
+    app.send_task("sandbox.tasks.advance_run", (run.sandbox_id, run.id, run.slices))

@@ -1,0 +1,66 @@
+"""Serves the ASGI application with uvicorn, for both `kubesandbox serve` and `manage.py runserver`."""
+
+from __future__ import annotations
+
+import errno
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+
+from sandbox.home import DEFAULT_PORT, address_file
+
+PORTS_TO_TRY = 50
+LARGEST_STREAM_MESSAGE = 2**20
+
+
+class CannotListen(Exception):
+    pass
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """Listen on `port`, or with none on the first free one from the default up."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    ports = range(DEFAULT_PORT, DEFAULT_PORT + PORTS_TO_TRY) if port is None else [port]
+    for candidate in ports:
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except OSError as error:
+            # Windows answers "access denied" for the ports that Hyper-V has set aside.
+            if error.errno == errno.EADDRINUSE or (port is None and error.errno == errno.EACCES):
+                continue
+            raise CannotListen(f"Cannot listen on {host}, port {candidate}: {error.strerror}") from None
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+    taken = f"Ports {ports[0]} to {ports[-1]} are" if port is None else f"Port {port} is"
+    raise CannotListen(f"{taken} in use. Stop what is using it, or choose another port.")
+
+
+def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
+    """Migrate, call `on_ready` with the address once requests are answered, and serve until stopped."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(host)
+    address = f"http://{host}:{port}"
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            if self.started:
+                address_file().write_text(address)
+                on_ready(address)
+
+    call_command("migrate", verbosity=0, skip_checks=True)
+    config = uvicorn.Config(
+        "sandbox.asgi:application",
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws_max_size=LARGEST_STREAM_MESSAGE,
+        timeout_graceful_shutdown=1,
+    )
+    Server(config).run([listener])

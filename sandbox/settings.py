@@ -1,0 +1,145 @@
+"""With nothing configured: one process and SQLite. With DATABASE_URL and REDIS_URL: any number."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from sandbox.formats.limits import MAX_BYTES
+from sandbox.home import data_dir
+
+DATA_DIR = data_dir()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATABASE_URL = os.environ.get("DATABASE_URL")
+REDIS_URL = os.environ.get("REDIS_URL")
+
+
+def _stored_secret_key() -> str:
+    path = DATA_DIR / "secret-key"
+    path.touch(mode=0o600)
+    if not path.read_text():
+        path.write_text(secrets.token_urlsafe(48))
+    return path.read_text()
+
+
+SECRET_KEY = os.environ.get("KUBESANDBOX_SECRET_KEY") or _stored_secret_key()
+DEBUG = False
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *os.environ.get("KUBESANDBOX_HOSTS", "").replace(",", " ").split(),
+]
+SECURE_REFERRER_POLICY = "no-referrer"
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
+
+INSTALLED_APPS = [
+    "sandbox",  # first, so that its runserver replaces that of staticfiles
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "api.pages.content_security_policy",
+    "servestatic.middleware.ServeStaticMiddleware",
+]
+ROOT_URLCONF = "sandbox.urls"
+ASGI_APPLICATION = "sandbox.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+_package = Path(__file__).resolve().parent
+_in_checkout = not (_package / "_templates").is_dir()
+_templates = _package.parent / "templates" if _in_checkout else _package / "_templates"
+PAGE_DIR = _package.parent / "frontend" / "dist" if _in_checkout else _package / "_page"
+TEMPLATES = [
+    {"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [_templates], "APP_DIRS": True}
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [PAGE_DIR]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_AUTOREFRESH = _in_checkout  # the page may be rebuilt under a running server
+SERVESTATIC_MAX_AGE = 0  # the files' names carry no version, so browsers must ask
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
+
+DATABASES: dict[str, Any] = {
+    "default": {**dj_database_url.parse(DATABASE_URL, conn_health_checks=True)}
+    if DATABASE_URL
+    else {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "sandboxes.sqlite3",
+        "TEST": {"NAME": DATA_DIR / "test.sqlite3"},  # a file, since tests write from several threads
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
+            "PRAGMA wal_autocheckpoint=8000; PRAGMA cache_size=-32000",
+        },
+    }
+}
+if DATABASE_URL:
+    if DATABASES["default"]["ENGINE"] != "django.db.backends.postgresql":
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Leave it unset for SQLite.")
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16}
+
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL = "threads"  # so that a worker's slices share its engines
+CELERY_WORKER_CONCURRENCY = 2
+CHANNEL_LAYERS: dict[str, Any]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    # redis-py's own timeout is shorter than the layer's blocking reads, and its pool is too small.
+    _redis = {"address": REDIS_URL, "socket_timeout": 15, "max_connections": 1000}
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [_redis]}}
+    }
+else:
+    CELERY_BROKER_TRANSPORT = "sandbox.broker:Transport"
+    CELERY_BROKER_URL = "memory://localhost/"
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # a worker with a full quota would poll
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+# How often whoever waits on a worker looks at the database. A worker in this process also wakes them.
+WORKER_POLL_SECONDS = 0.02 if REDIS_URL else 1.0
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["api.rest.wire.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["api.rest.wire.JsonRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "api.rest.errors.answer_error",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "kubesandbox",
+    "DESCRIPTION": "Create a simulated Kubernetes cluster, act on it, let it run, and ask why.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["api.rest.schema.add_structs"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

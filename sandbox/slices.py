@@ -1,0 +1,35 @@
+"""What runs and playback share: the engine works in short slices, so that others get a turn."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from time import monotonic
+
+from sandbox.engine.actions import Goal, Progress
+from sandbox.engine.simulation import EngineLimit, Simulation
+from sandbox.store.journal import UnknownFormat
+
+SLICE_SECONDS = 0.25
+LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
+
+stopping = threading.Event()
+"""Set while the process shuts down."""
+
+log = logging.getLogger(__name__)
+
+
+def run_slice(sim: Simulation, goal: Goal) -> Progress:
+    deadline = monotonic() + SLICE_SECONDS
+    return sim.run(goal, lambda: monotonic() < deadline)
+
+
+def cause_of(error: Exception) -> str:
+    """Tell the user why work was dropped. What is not a stated limit also goes to the log."""
+    if isinstance(error, EngineLimit | UnknownFormat):
+        return str(error)
+    log.error("Work on a sandbox failed", exc_info=error)
+    return (
+        f"kubesandbox failed with {type(error).__name__}, which is no fault of your cluster. The sandbox "
+        "is as it was last stored, and the server's log has the details."
+    )

@@ -1,0 +1,1 @@
+"""Keeps each engine alive in memory, and stored in the database."""

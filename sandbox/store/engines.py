@@ -1,0 +1,49 @@
+"""The engines that this process keeps in memory. Callers hold the sandbox's lock."""
+
+from __future__ import annotations
+
+import threading
+from typing import NamedTuple
+
+from sandbox.engine.simulation import Simulation
+from sandbox.models import Sandbox
+from sandbox.store import journal
+
+MOST_ENGINES = 64
+MOST_STORED_BYTES = 256 * 2**20  # a stand-in for their size in memory
+
+
+class _Kept(NamedTuple):
+    sim: Simulation
+    revision: int
+    stored_bytes: int
+
+
+_kept: dict[str, _Kept] = {}  # least recently used first
+_guard = threading.Lock()
+
+
+def take(sandbox: Sandbox) -> Simulation:
+    """The engine as of `sandbox.revision`. Unless it is handed to `keep`, it is dropped."""
+    with _guard:
+        kept = _kept.pop(sandbox.id, None)
+    if kept is None or kept.revision > sandbox.revision:
+        return journal.load(sandbox.id, sandbox.revision)
+    if kept.revision < sandbox.revision:
+        for changes in journal.changes_between(sandbox.id, kept.revision, sandbox.revision):
+            kept.sim.catch_up(changes)
+    return kept.sim
+
+
+def keep(sandbox: Sandbox, sim: Simulation) -> None:
+    with _guard:
+        _kept[sandbox.id] = _Kept(sim, sandbox.revision, sandbox.checkpoint_bytes + sandbox.journal_bytes)
+        while len(_kept) > MOST_ENGINES or (
+            len(_kept) > 1 and sum(kept.stored_bytes for kept in _kept.values()) > MOST_STORED_BYTES
+        ):
+            del _kept[next(iter(_kept))]
+
+
+def forget_all() -> None:
+    with _guard:
+        _kept.clear()

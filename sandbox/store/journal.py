@@ -1,0 +1,117 @@
+"""The past: an append-only journal of changes and events, with checkpoints to bound a replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sandbox.engine.codec import FORMAT, decode_changes, decode_events, encode
+from sandbox.engine.events import Event
+from sandbox.engine.records import HOUR
+from sandbox.engine.simulation import Simulation
+from sandbox.engine.state import Changes
+from sandbox.models import Checkpoint, JournalEntry, Sandbox
+from sandbox.picture import feed
+from sandbox.picture.types import FeedItem
+
+CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
+ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
+EVENT_LIFETIME = HOUR  # the API server's default
+
+
+class UnknownFormat(Exception):
+    def __init__(self, found: int) -> None:
+        super().__init__(
+            f"This sandbox is stored in format {found}, and this version of kubesandbox reads format "
+            f"{FORMAT}. Open it with the version that wrote it."
+        )
+
+
+def next_rows(
+    sandbox: Sandbox, sim: Simulation, changes: Changes, events: list[Event], action: bytes | None
+) -> list[JournalEntry | Checkpoint]:
+    """Move `sandbox` on by a revision, and return the unsaved rows that record it."""
+    sandbox.revision += 1
+    sandbox.clock = sim.now
+    stamp = {"sandbox": sandbox, "revision": sandbox.revision, "format": FORMAT}
+    entry = JournalEntry(
+        **stamp,
+        clock=sim.now,
+        action=action,
+        changes=encode(changes),
+        events=encode(events) if events else None,
+    )
+    sandbox.journal_bytes += len(entry.changes) + ENTRY_OVERHEAD
+    if sandbox.revision == 1 or sandbox.journal_bytes <= max(sandbox.checkpoint_bytes, CHECKPOINT_FLOOR):
+        return [entry]
+    state = encode(sim.snapshot())
+    sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
+    return [entry, Checkpoint(**stamp, state=state)]
+
+
+def load(sandbox_id: str, revision: int) -> Simulation:
+    earlier = Checkpoint.objects.filter(sandbox=sandbox_id, revision__lte=revision)
+    checkpoint = earlier.order_by("-revision").first()
+    if checkpoint is None:
+        return Simulation.load(changes_between(sandbox_id, 0, revision))
+    state = decode_changes(_readable(checkpoint.format, checkpoint.state))
+    return Simulation.load([state, *changes_between(sandbox_id, checkpoint.revision, revision)])
+
+
+def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
+    entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
+    return [
+        decode_changes(_readable(*row))
+        for row in entries.order_by("revision").values_list("format", "changes")
+    ]
+
+
+def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:
+    """The events that an API server would still hold, oldest first."""
+    oldest = now - EVENT_LIFETIME
+    batches = []
+    for clock, encoded in _event_batches(sandbox_id, 0, revision):
+        if clock < oldest:
+            break
+        batches.append(decode_events(encoded))
+    return [event for batch in reversed(batches) for event in batch if event.at >= oldest]
+
+
+def latest_feed(
+    sandbox: Sandbox, limit: int, *, after: int = 0, namespace: str | None = None, name: str | None = None
+) -> list[FeedItem]:
+    """The last `limit` items since revision `after`, oldest first."""
+    items: list[FeedItem] = []
+    for _, encoded in _event_batches(sandbox.id, after, sandbox.revision):
+        if name and name.encode() not in encoded:
+            continue
+        events = decode_events(encoded)
+        if namespace:
+            events = [event for event in events if event.key.startswith(f"{namespace}/")]
+        if name:
+            events = [event for event in events if event.key.endswith(f"/{name}")]
+        # Wording is the costly part, so take only as much of the tail as is needed.
+        for end in range(len(events), 0, -limit):
+            items[:0] = feed(events[max(0, end - limit) : end])
+            if len(items) >= limit:
+                return items[-limit:]
+    return items
+
+
+def _event_batches(sandbox_id: str, after: int, through: int) -> Iterator[tuple[int, bytes]]:
+    """Each entry's clock and encoded events, latest first, fetched in growing pages."""
+    entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, events__isnull=False)
+    rows = entries.order_by("-revision").values_list("revision", "clock", "format", "events")
+    size = 4
+    while True:
+        page = list(rows.filter(revision__lte=through)[:size])
+        for _, clock, stored_format, events in page:
+            yield clock, _readable(stored_format, events or b"")
+        if len(page) < size:
+            return
+        through, size = page[-1][0] - 1, min(size * 4, 256)
+
+
+def _readable(stored_format: int, data: bytes | memoryview) -> bytes:
+    if stored_format != FORMAT:
+        raise UnknownFormat(stored_format)
+    return bytes(data)

@@ -1,0 +1,14 @@
+"""Celery's entrances. Each does one slice, and is safe to deliver twice."""
+
+from sandbox import playback, runs
+from sandbox.celery import app
+
+
+@app.task
+def advance_run(sandbox_id: str, run_id: int, slices: int) -> None:
+    runs.advance(sandbox_id, run_id, slices)
+
+
+@app.task
+def play_slice(sandbox_id: str) -> None:
+    playback.play_slice(sandbox_id)

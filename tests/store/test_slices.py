@@ -1,0 +1,101 @@
+import time
+
+import pytest
+from sandbox.engine.simulation import EngineLimit, Simulation
+
+from sandbox import playback, runs, sandboxes
+from sandbox.background import background
+from sandbox.celery import app
+from sandbox.models import Run, Sandbox
+from sandbox.store import anchor
+from tests.manifests import deployment, node
+from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
+
+
+def break_the_engine(monkeypatch, error):
+    run_normally = Simulation.run
+
+    def run_then_fail(sim, *arguments):
+        run_normally(sim, *arguments)
+        raise error
+
+    monkeypatch.setattr(Simulation, "run", run_then_fail)
+
+
+def test_a_slice_delivered_twice_is_done_once(sandbox, monkeypatch):
+    shorten_slices(monkeypatch, steps=3)
+    act(sandbox, apply=[node(), deployment()])
+    started = runs.start(sandbox, {"until": "settled"})
+    runs.advance(sandbox.id, started.id, 0)
+    runs.advance(sandbox.id, started.id, 0)
+    assert (Run.objects.get().state, Run.objects.get().slices, stored(sandbox).revision) == ("running", 1, 3)
+
+
+def test_a_run_ends_the_same_however_it_is_sliced(sandbox, monkeypatch):
+    act(sandbox, apply=[node("a"), node("b"), deployment(replicas=9)])
+    twin = sandboxes.fork(stored(sandbox))
+    whole = run(twin, seconds=30)
+    shorten_slices(monkeypatch, steps=2)
+    assert run(sandbox, seconds=30).slices > whole.slices
+    assert state(sandbox) == state(twin)
+
+
+def test_runs_take_turns_in_order_and_count_their_seconds_from_their_own_start(sandbox):
+    first, second = runs.start(sandbox, {"seconds": 10}), runs.start(sandbox, {"seconds": 5})
+    runs.advance(sandbox.id, second.id, 0)
+    assert stored(sandbox).clock == 0
+    list(each_slice(sandbox))
+    assert [Run.objects.get(id=run.id).clock for run in (first, second)] == [10_000, 15_000]
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [(KeyError("x"), "failed with KeyError"), (EngineLimit("Too many pods."), "Too many pods.")],
+)
+def test_an_engine_error_fails_the_run_and_leaves_the_sandbox_usable(sandbox, monkeypatch, error, words):
+    act(sandbox, apply=[node(), deployment()])
+    with monkeypatch.context() as patch:
+        break_the_engine(patch, error)
+        failed = run(sandbox)
+    assert failed.state == "failed" and words in failed.error
+    assert not state(sandbox).pods
+    assert run(sandbox).state == "finished" and len(state(sandbox).pods) == 3
+
+
+def test_the_worker_takes_up_a_run_whose_message_was_lost(sandbox):
+    act(sandbox, apply=[node(), deployment()])
+    waiting = runs.start(sandbox, {"until": "settled"})
+    assert app.control.purge()
+    with background():
+        assert runs.wait_for(waiting).state == "finished"
+
+
+def test_a_playing_sandbox_with_nothing_due_asks_for_no_slice_until_it_is_idle(sandbox):
+    run(sandbox)
+    playing = playback.set_playback(sandbox.id, playing=True)
+    assert playback.queue_due_slices() == anchor.idle_at(playing)
+
+
+def test_playback_stops_where_nobody_had_watched_for_too_long(sandbox):
+    playback.set_playback(sandbox.id, playing=True, speed=2)
+    yesterday = time.time() - 24 * 3600
+    Sandbox.objects.update(anchored_at=yesterday, seen_at=yesterday)
+    playback.play_slice(sandbox.id)
+    paused = stored(sandbox)
+    assert (paused.playing, paused.clock) == (False, 2 * anchor.IDLE_SECONDS * 1000)
+    assert "nobody watching" in paused.halted
+
+
+def test_being_seen_keeps_playback_going(sandbox):
+    playback.set_playback(sandbox.id, playing=True)
+    began = time.time()
+    Sandbox.objects.update(seen_at=began - anchor.IDLE_SECONDS / 2)
+    playback.note_seen(stored(sandbox))
+    assert stored(sandbox).seen_at >= began
+
+
+def test_an_engine_error_pauses_playback_and_says_why(sandbox, monkeypatch):
+    playback.set_playback(sandbox.id, playing=True)
+    break_the_engine(monkeypatch, EngineLimit("Too many pods."))
+    playback.play_slice(sandbox.id)
+    assert (stored(sandbox).playing, stored(sandbox).halted) == (False, "Too many pods.")
