@@ -46,10 +46,6 @@ class ApiError(Exception):
         self.denial = denial or Denial(code, message)
 
 
-class EngineLimit(Exception):  # noqa: N818
-    """The cluster has grown past what a sandbox holds."""
-
-
 def aggregate(problems: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(problems))
     return distinct[0] if len(distinct) == 1 else f"[{', '.join(distinct)}]"

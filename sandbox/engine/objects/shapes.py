@@ -20,7 +20,7 @@ from sandbox.engine.objects.placement import (
     Taint,
 )
 from sandbox.engine.objects.quantity import Amounts, Quantity, amounts, whole_units
-from sandbox.engine.objects.resources import Qos, is_sidecar, pod_total, qos_class, stated
+from sandbox.engine.objects.resources import Qos, all_containers, is_sidecar, pod_total, qos_class, stated
 from sandbox.engine.records import SECOND, Curve, Json, Resource, Template
 
 CRITICAL_PRIORITY = 2_000_000_000
@@ -134,6 +134,15 @@ class PodShape:
             cpu_limit=limits.get("cpu", 0),
             cpu=curves["cpu"] or flat(requests.get("cpu", 0)),
         )
+
+    @cached_property
+    def container_names(self) -> tuple[str, ...]:
+        return tuple(container["name"] for container in self._running)
+
+    @cached_property
+    def images(self) -> tuple[tuple[str, str], ...]:
+        """Every container's name and image, in the order in which they start."""
+        return tuple([(container["name"], container["image"]) for container in all_containers(self.spec)])
 
     @cached_property
     def memory(self) -> Curve:

@@ -1,0 +1,60 @@
+"""From what a user wrote to kinds and records."""
+
+from __future__ import annotations
+
+from sandbox.engine.actions import Target
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.errors import ApiError, not_found
+from sandbox.engine.objects.kinds import KINDS, Kind, custom_kind, kind_named
+from sandbox.engine.objects.selectors import Selector
+from sandbox.engine.records import Json, Pod, Resource
+from sandbox.engine.render import render_pod, render_resource
+
+_BUILT_IN_GROUPS = {"extensions", *(version.rpartition("/")[0] for kind in KINDS.values() for version in kind.versions)}
+
+
+def kind_of(item: Json) -> Kind:
+    name, api_version = item.get("kind"), item.get("apiVersion")
+    if not (name and api_version and isinstance(name, str) and isinstance(api_version, str)):
+        raise ApiError(400, "every object needs an apiVersion and a kind")
+    if name in KINDS and api_version in KINDS[name].versions:
+        return KINDS[name]
+    group = api_version.rpartition("/")[0]
+    # The group of a custom resource always has a dot in it.
+    if group in _BUILT_IN_GROUPS or "." not in group or "/" in name + group:
+        raise ApiError(404, f'no matches for kind "{name}" in version "{api_version}"')
+    return custom_kind(name, api_version)
+
+
+def kind_for(cluster: Cluster, word: str) -> Kind:
+    if built_in := kind_named(word):
+        return built_in
+    for stored in sorted(cluster.index.by_kind):
+        if word.lower() in (stored.lower(), stored.partition(".")[0].lower()):
+            return custom_kind(stored.partition(".")[0], cluster.of_kind(stored)[0].api_version)
+    raise ApiError(404, f'the server doesn\'t have a resource type "{word}"')
+
+
+def named(cluster: Cluster, kind: Kind, namespace: str, name: str) -> Pod | Resource | None:
+    if kind.name == "Pod":
+        return cluster.pods.get(f"{namespace}/{name}")
+    return cluster.get(kind.name, namespace if kind.namespaced else "", name)
+
+
+def targeted(cluster: Cluster, kind: Kind, target: Target) -> list[Pod | Resource]:
+    """In order of name, as the API lists them."""
+    selector = Selector.parse(target.selector or "")
+    if target.name is not None:
+        found = named(cluster, kind, target.namespace, target.name)
+        if not found:
+            raise not_found(kind, target.name)
+        labels = cluster.shape(found).labels if isinstance(found, Pod) else found.labels
+        return [found] if selector.matches(labels) else []
+    if kind.name == "Pod":
+        return sorted(cluster.pods_matching(target.namespace, selector), key=lambda each: each.key)
+    candidates = cluster.of_kind(kind.name, target.namespace if kind.namespaced else "")
+    return sorted((each for each in candidates if selector.matches(each.labels)), key=lambda each: each.key)
+
+
+def rendered(cluster: Cluster, record: Pod | Resource) -> Json:
+    return render_pod(record, cluster.shape(record).template) if isinstance(record, Pod) else render_resource(record)

@@ -1,0 +1,90 @@
+"""Creating, changing and deleting objects other than pods."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from sandbox.engine.admission.objects import admit, check_namespace
+from sandbox.engine.admission.validation import validate
+from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers import resource_quota
+from sandbox.engine.errors import ApiError, forbidden
+from sandbox.engine.identity import generated_name, uid_of
+from sandbox.engine.objects.kinds import KINDS, Kind, resource_key
+from sandbox.engine.objects.metadata import split_metadata
+from sandbox.engine.objects.nodes import register
+from sandbox.engine.records import Json, Resource
+
+_ENVELOPE = ("apiVersion", "kind", "metadata", "status")
+_LASTING_NAMESPACES = ("default", "kube-system", "kube-public")
+_FIRST_STATUS: dict[str, Json] = {
+    "Namespace": {"phase": "Active"},
+    "ReplicaSet": {"replicas": 0},
+    "PodDisruptionBudget": dict.fromkeys(("currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"), 0),
+}
+
+
+def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False) -> Resource:
+    """Store a decoded object, which this takes over."""
+    metadata, entropy = item["metadata"], cluster.random()
+    if kind.namespaced:
+        check_namespace(cluster, kind, metadata)
+    if "name" not in metadata and "generateName" in metadata:
+        metadata["name"] = generated_name(metadata["generateName"], entropy)
+    if not validated:
+        validate(kind, item)
+    namespace, name = metadata.get("namespace", ""), metadata["name"]
+    key = resource_key(kind.name, namespace, name)
+    if key in cluster.resources:
+        raise ApiError(409, f'{kind.resource} "{name}" already exists')
+    admit(cluster, kind, item, None)
+    status = _FIRST_STATUS.get(kind.name, {})
+    blank = Resource(key, "", kind.name, namespace, name, uid_of(entropy), cluster.now, cluster.counters.version + 1, {}, status, {}, {})
+    return _store(cluster, _filled(cluster, blank, item, None))
+
+
+def update(cluster: Cluster, kind: Kind, resource: Resource, item: Json, old: Json) -> Resource:
+    validate(kind, item, old)
+    admit(cluster, kind, item, old)
+    new = _filled(cluster, cluster.resources[resource.key], item, old)
+    if new == resource:
+        return resource
+    return _store(cluster, replace(new, generation=resource.generation + (new.body != resource.body)))
+
+
+def _filled(cluster: Cluster, resource: Resource, item: Json, old: Json | None) -> Resource:
+    # Status belongs to controllers. A Node's is the exception: it is how users say how big the node is.
+    if resource.kind == "Node":
+        register(item, old, cluster.now)
+    metadata = item["metadata"]
+    owner, other_metadata = split_metadata(metadata)
+    return replace(
+        resource,
+        api_version=item["apiVersion"],
+        body={field: value for field, value in item.items() if field not in _ENVELOPE},
+        status=item["status"] if resource.kind == "Node" else resource.status,
+        labels=metadata.get("labels", {}),
+        annotations=metadata.get("annotations", {}),
+        owner=owner,
+        other_metadata=other_metadata,
+    )
+
+
+def _store(cluster: Cluster, resource: Resource) -> Resource:
+    stored = cluster.put(resource)
+    if resource.kind == "ResourceQuota":
+        # Admission reads the status, which a real cluster fills in long before the next request arrives.
+        resource_quota.sync(cluster, resource.key)
+    return stored
+
+
+def delete(cluster: Cluster, resource: Resource) -> None:
+    if resource.kind == "PriorityClass" and resource.name in SYSTEM_PRIORITIES:
+        raise forbidden(KINDS["PriorityClass"], resource.name, "this is a system priority class and cannot be deleted")
+    if resource.kind != "Namespace":
+        cluster.remove(resource)
+    elif resource.name in _LASTING_NAMESPACES:
+        raise forbidden(KINDS["Namespace"], resource.name, "this namespace may not be deleted")
+    elif resource.deleted is None:
+        cluster.put(replace(resource, deleted=cluster.now, status={"phase": "Terminating"}))

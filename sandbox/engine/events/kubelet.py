@@ -1,0 +1,218 @@
+"""What kubelets report, and what they would if Kubernetes had an event for it."""
+
+from __future__ import annotations
+
+from sandbox.engine.events import Cause
+from sandbox.engine.events.wording import bare, size, span
+from sandbox.engine.records import SECOND, Ending, Rank
+
+
+class Started(Cause, frozen=True):
+    reason = "Started"
+    component = "kubelet"
+    node: str
+    containers: tuple[tuple[str, str], ...]  # name, image
+    restarts: int = 0
+
+    def message(self, key: str) -> str:
+        return f"Started container {self.containers[-1][0]}"
+
+    def reports(self, key: str) -> list[tuple[str, str]]:
+        return [
+            report
+            for name, image in self.containers
+            for report in (
+                ("Pulled", f'Container image "{image}" already present on machine'),
+                ("Created", f"Created container: {name}"),
+                ("Started", f"Started container {name}"),
+            )
+        ]
+
+    def sentence(self, name: str) -> str:
+        if self.restarts:
+            return f"{name} restarted in place on {self.node} (restart {self.restarts:,})."
+        return f"{name} is running on {self.node}."
+
+
+class Stopping(Cause, frozen=True):
+    reason = "Killing"
+    component = "kubelet"
+    containers: tuple[str, ...]
+
+    def message(self, key: str) -> str:
+        return f"Stopping container {self.containers[-1]}"
+
+    def reports(self, key: str) -> list[tuple[str, str]]:
+        return [(self.reason, f"Stopping container {name}") for name in self.containers]
+
+    def sentence(self, name: str) -> str:
+        return f"{name} is stopping."
+
+
+class Exited(Cause, frozen=True):
+    reason = "Exited"
+    node: str
+    container: str
+    code: int
+
+    def sentence(self, name: str) -> str:
+        return f"The container {self.container} of {name} exited with code {self.code}."
+
+
+class OomKilled(Cause, frozen=True):
+    reason = "OOMKilled"
+    warning = True
+    fate = "oom-killed"
+    node: str
+    container: str
+    usage: int
+    limit: int  # its own or its pod's; 0 when it was the node that ran out
+
+    def sentence(self, name: str) -> str:
+        if self.limit:
+            return f"{name} was OOM-killed: its container {self.container} outgrew the limit of {size(self.limit)}."
+        return (
+            f"{name} was OOM-killed: {self.node} ran out of memory before its kubelet could evict, "
+            f"and this pod, using {size(self.usage)}, had the kernel's highest score."
+        )
+
+
+class SystemOom(Cause, frozen=True):
+    reason = "SystemOOM"
+    component = "kubelet"
+    warning = True
+    container: str
+    process: int
+
+    def message(self, key: str) -> str:
+        return f"System OOM encountered, victim process: {self.container}, pid: {self.process}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} ran out of memory altogether."
+
+
+class BackingOff(Cause, frozen=True):
+    reason = "BackOff"
+    component = "kubelet"
+    warning = True
+    container: str
+    pod_uid: str
+    delay: int
+
+    def message(self, key: str) -> str:
+        namespace, _, name = key.partition("/")
+        return f"Back-off restarting failed container {self.container} in pod {name}_{namespace}({self.pod_uid})"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} keeps dying, so its next restart waits {span(self.delay)}: CrashLoopBackOff."
+
+
+class Rejected(Cause, frozen=True):
+    reason = "Rejected"
+    component = "kubelet"
+    warning = True
+    node: str
+    why: str
+    text: str
+
+    def message(self, key: str) -> str:
+        return self.text
+
+    def reports(self, key: str) -> list[tuple[str, str]]:
+        return [(self.why, self.text)]
+
+    def sentence(self, name: str) -> str:
+        return f"The kubelet of {self.node} turned {name} away for good: {self.why}."
+
+
+class Displaced(Cause, frozen=True):
+    reason = "Preempting"
+    component = "kubelet"
+    warning = True
+    fate = "preempted"
+    node: str
+    by: str
+
+    def message(self, key: str) -> str:
+        return "Preempted in order to admit critical pod"
+
+    def sentence(self, name: str) -> str:
+        return f"The kubelet of {self.node} stopped {name} to admit the critical pod {bare(self.by)}."
+
+
+class MemoryPressure(Cause, frozen=True):
+    reason = "NodeHasInsufficientMemory"
+    component = "kubelet"
+    available: int
+    threshold: int
+
+    def message(self, key: str) -> str:
+        return f"Node {bare(key)} status is now: {self.reason}"
+
+    def sentence(self, name: str) -> str:
+        return (
+            f"{name} is under memory pressure: {size(self.available)} is left, below the threshold of "
+            f"{size(self.threshold)}. New pods are kept off it."
+        )
+
+
+class MemoryRelieved(Cause, frozen=True):
+    reason = "NodeHasSufficientMemory"
+    component = "kubelet"
+    after: int = 300 * SECOND
+
+    def message(self, key: str) -> str:
+        return f"Node {bare(key)} status is now: {self.reason}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} has had enough memory for {span(self.after)}, and takes new pods again."
+
+
+class Reclaiming(Cause, frozen=True):
+    reason = "EvictionThresholdMet"
+    component = "kubelet"
+    warning = True
+
+    def message(self, key: str) -> str:
+        return "Attempting to reclaim memory"
+
+    def sentence(self, name: str) -> str:
+        return f"The kubelet of {name} looks for a pod to evict."
+
+
+class Evicted(Cause, frozen=True):
+    reason = "Evicted"
+    component = "kubelet"
+    warning = True
+    fate = "evicted"
+    node: str
+    ending: Ending
+    containers: tuple[str, ...]
+
+    def message(self, key: str) -> str:
+        return self.ending.message
+
+    def reports(self, key: str) -> list[tuple[str, str]]:
+        return [(self.reason, self.ending.message), *Stopping(self.containers).reports(key)]
+
+    def sentence(self, name: str) -> str:
+        return f"{name} was evicted from {self.node}: {why_first(self.ending.ranking)}."
+
+
+def why_first(ranking: tuple[Rank, ...]) -> str:
+    """The key of the eviction ranking that set the victim apart from the next in line."""
+    victim, *others = [line for line in ranking if not line.critical]
+    excess = victim.usage - victim.request
+    if excess <= 0:
+        standing = "no pod that can be evicted was over its request"
+    elif victim.request:
+        standing = f"it used {size(excess)} more than it requested"
+    else:
+        standing = f"it used {size(excess)} and requested nothing"
+    if not others:
+        return f"{standing}, and there was no other to choose"
+    if excess > 0 and others[0].usage <= others[0].request:
+        return f"{standing}, while the others stayed within their requests"
+    if victim.priority < others[0].priority:
+        return f"{standing}, and it had the lowest priority{' of those over theirs' if excess > 0 else ''}"
+    return f"{standing}, {'the most' if excess > 0 else 'and it came closest'} among pods of its priority"

@@ -1,0 +1,124 @@
+"""What the scheduler reports."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from sandbox.engine.events import Cause
+from sandbox.engine.events.wording import amount, bare, listed, plural, size
+from sandbox.engine.records import Decision, Refusal
+
+NO_NODES = "no nodes available to schedule pods"
+
+
+def tally(node_count: int, counts: Iterable[tuple[str, int]]) -> str:
+    merged: Counter[str] = Counter()
+    for reason, count in counts:
+        merged[reason] += count
+    reasons = ", ".join(sorted(f"{count} {reason}" for reason, count in merged.items() if count))
+    return f"0/{node_count} nodes are available: {reasons}."
+
+
+def failure_message(decision: Decision) -> str:
+    if not decision.node_count:
+        return NO_NODES
+    if decision.blocker:
+        verdict = f"0/{decision.node_count} nodes are available: {decision.blocker}."
+    else:
+        verdict = tally(decision.node_count, [(each.reason, each.count) for each in decision.refusals])
+    return f"{verdict} no new claims to deallocate, preemption: {decision.preemption}" if decision.preemption else verdict
+
+
+def failure_cause(decision: Decision) -> str:
+    """Why no node fits, as a clause."""
+    if not decision.node_count:
+        return "the cluster has no nodes"
+    if decision.blocker:
+        return decision.blocker
+    for short in decision.shortages:
+        if short.most_free < short.wanted and short.resource != "pods":
+            needs = f"it requests {amount(short.resource, short.wanted)}"
+            free, most = (size(n) if short.resource == "memory" else amount(short.resource, n) for n in (short.free, short.most_free))
+            if not short.free:
+                return f"{needs}, and no node has any unrequested"
+            if short.free == short.most_free:
+                return f"{needs}, and only {free} is unrequested, on {short.roomiest}"
+            return f"{needs}; {free} is free, but at most {most} on any one node"
+    by_size = sorted(decision.refusals, key=lambda each: -each.count)
+    return listed([_plainly(refusal) for refusal in by_size])
+
+
+_PLAINLY = {
+    "NodeUnschedulable": "{is} cordoned",
+    "TaintToleration": "{has} a taint that it does not tolerate",
+    "NodeAffinity": "{is} outside its node affinity or selector",
+    "NodePorts": "already {has} its host port in use",
+    "PodTopologySpread": "would break its topology spread",
+    "node(s) didn't match pod topology spread constraints (missing required label)": "{has} no label to spread by",
+    "node(s) didn't match pod affinity rules": "{is} not near the pods that it must join",
+    "node(s) didn't match pod anti-affinity rules": "{is} near a pod that it must avoid",
+    "node(s) didn't satisfy existing pods anti-affinity rules": "{is} near a pod that must avoid it",
+    "Too many pods": "{has} no pod slot left",
+}
+
+
+def _plainly(refusal: Refusal) -> str:
+    one = refusal.count == 1
+    who = refusal.nodes[0] if one and refusal.nodes else plural(refusal.count, "node")
+    verbs = {"is": "is" if one else "are", "has": "has" if one else "have"}
+    if refusal.reason.startswith("Insufficient "):
+        return f"{who} {verbs['has']} too little {refusal.reason.removeprefix('Insufficient ')} unrequested"
+    words = _PLAINLY.get(refusal.reason) or _PLAINLY.get(refusal.plugin)
+    return f"{who} {words.format_map(verbs)}" if words else f"{who} {refusal.reason.removeprefix('node(s) ')}"
+
+
+class Scheduled(Cause, frozen=True):
+    reason = "Scheduled"
+    component = "default-scheduler"
+    node: str
+    feasible: int
+
+    def message(self, key: str) -> str:
+        return f"Successfully assigned {key} to {self.node}"
+
+    def sentence(self, name: str) -> str:
+        why = "the only node that fits" if self.feasible == 1 else f"the best of {self.feasible:,} nodes that fit"
+        return f"{name} was placed on {self.node}, {why}."
+
+
+class Unschedulable(Cause, frozen=True):
+    reason = "FailedScheduling"
+    component = "default-scheduler"
+    warning = True
+    decision: Decision
+
+    def message(self, key: str) -> str:
+        return failure_message(self.decision)
+
+    def sentence(self, name: str) -> str:
+        if victims := self.decision.victims:
+            return f"{name} fits nowhere, so it preempts {listed([bare(each) for each in victims])}."
+        return f"{name} stays Pending: {failure_cause(self.decision)}."
+
+
+class Preempted(Cause, frozen=True):
+    reason = "Preempted"
+    component = "default-scheduler"
+    fate = "preempted"
+    node: str
+    by: str
+    by_uid: str
+    priority: int
+    by_priority: int
+    breaks_budget: bool
+
+    def message(self, key: str) -> str:
+        return f"Preempted by pod {self.by_uid} on node {self.node}"
+
+    def sentence(self, name: str) -> str:
+        despite = ", although that breaks its disruption budget" if self.breaks_budget else ""
+        return (
+            f"{name} (priority {self.priority:,}) was preempted on {self.node} "
+            f"to make room for {bare(self.by)} (priority {self.by_priority:,}){despite}."
+        )

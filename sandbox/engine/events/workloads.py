@@ -1,0 +1,89 @@
+"""What the API server and the workload controllers report."""
+
+from __future__ import annotations
+
+from sandbox.engine.errors import Denial
+from sandbox.engine.events import Cause
+from sandbox.engine.events.wording import plural, span
+
+
+class Refused(Cause, frozen=True):
+    """A user's own request. Kubernetes records no event for it, since the user got the answer."""
+
+    reason = "Refused"
+    warning = True
+    denial: Denial
+
+    def sentence(self, name: str) -> str:
+        return f"{name} was refused with {self.denial.code}: {self.denial.because()}."
+
+
+class PodCreated(Cause, frozen=True):
+    reason = "SuccessfulCreate"
+    pod: str
+
+    def message(self, key: str) -> str:
+        return f"Created pod: {self.pod}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} created the pod {self.pod}."
+
+
+class PodDeleted(Cause, frozen=True):
+    reason = "SuccessfulDelete"
+    pod: str
+
+    def message(self, key: str) -> str:
+        return f"Deleted pod: {self.pod}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} deleted the pod {self.pod}."
+
+
+class CreateFailed(Cause, frozen=True):
+    reason = "FailedCreate"
+    warning = True
+    denial: Denial
+    retry_in: int
+
+    def message(self, key: str) -> str:
+        return f"Error creating: {self.denial.message}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} could not create a pod: {self.denial.because()}. It tries again in {span(self.retry_in)}."
+
+
+class Scaled(Cause, frozen=True):
+    reason = "ScalingReplicaSet"
+    replica_set: str
+    before: int
+    after: int
+
+    def message(self, key: str) -> str:
+        direction = "up" if self.after > self.before else "down"
+        return f"Scaled {direction} replica set {self.replica_set} from {self.before} to {self.after}"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} scaled its ReplicaSet {self.replica_set} from {self.before:,} to {plural(self.after, 'pod')}."
+
+
+class ReplicaSetRefused(Cause, frozen=True):
+    reason = "ReplicaSetCreateError"
+    warning = True
+    replica_set: str
+    denial: Denial
+
+    def message(self, key: str) -> str:
+        return f'Failed to create new replica set "{self.replica_set}": {self.denial.message}'
+
+    def sentence(self, name: str) -> str:
+        return f"{name} could not create a ReplicaSet: {self.denial.because()}."
+
+
+class TimedOut(Cause, frozen=True):
+    reason = "ProgressDeadlineExceeded"
+    warning = True
+    deadline: int
+
+    def sentence(self, name: str) -> str:
+        return f"The rollout of {name} has made no progress for {span(self.deadline)}. Nothing is rolled back, and retries go on."

@@ -1,0 +1,44 @@
+"""What the simulator keeps but does not act on, so that it can say so where the user meets it."""
+
+from __future__ import annotations
+
+from sandbox.engine.objects.kinds import KINDS, WORKLOADS, Kind
+from sandbox.engine.records import Json
+
+SIMULATED = {
+    "Deployment", "LimitRange", "Namespace", "Node", "Pod", "PodDisruptionBudget", "PriorityClass", "ReplicaSet",
+    "ResourceQuota", "RuntimeClass", "Service",
+}  # fmt: skip
+_GATEKEEPERS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy")
+
+
+def notices(kind: Kind, item: Json) -> list[str]:
+    """For a decoded object."""
+    found = []
+    if kind.name == "Secret":
+        found.append("kept without its values")
+    elif kind.name not in KINDS:
+        found.append("kept, but no operator runs here: any pods that it stands for are not simulated")
+    elif kind.name in _GATEKEEPERS:
+        found.append("kept, but not enforced: a real cluster might change or refuse objects because of it")
+    elif kind.name not in SIMULATED and kind.name in (*WORKLOADS, "ReplicationController"):
+        found.append("kept, but its pods are not simulated")
+    elif kind.name not in SIMULATED:
+        found.append("kept, but plays no part in the simulation")
+    metadata = item["metadata"]
+    if "finalizers" in metadata:
+        found.append("finalizers are kept, but do not hold up deletion")
+    level = metadata.get("labels", {}).get("pod-security.kubernetes.io/enforce", "privileged")
+    if kind.name == "Namespace" and level != "privileged":
+        found.append("Pod Security is not enforced: a real cluster might refuse pods that run here")
+    return found
+
+
+def placement_caveats(spec: Json) -> list[str]:
+    """What a real scheduler would weigh for this pod, and this one does not."""
+    found = []
+    if any("persistentVolumeClaim" in volume or "ephemeral" in volume for volume in spec.get("volumes", ())):
+        found.append("Volumes are not modelled: a real cluster would also need its claims bound and attachable.")
+    if "resourceClaims" in spec:
+        found.append("Device claims are not modelled: a real cluster would also need a node that can meet them.")
+    return found
