@@ -1,0 +1,33 @@
+export const API_ROOT = "/api/v1/";
+
+interface Problem {
+  detail?: string;
+  line?: number | null;
+  column?: number | null;
+}
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when the server could not be reached. */
+    readonly status: number,
+    readonly problem: Problem,
+  ) {
+    super(problem.detail ?? `The server answered ${status}.`);
+  }
+}
+
+export async function request<T>(method: string, path: string, body?: unknown, token?: string): Promise<T> {
+  const response = await fetch(API_ROOT + path, {
+    method,
+    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError(0, { detail: "The server cannot be reached." });
+  });
+  if (!response.ok) {
+    throw new ApiError(response.status, (await response.json().catch(() => ({}))) as Problem);
+  }
+  return (await response.json()) as T;
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,47 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Picture = Schemas["Picture"];
+export type NodeRow = Schemas["NodeRow"];
+export type PodMark = Schemas["PodMark"];
+export type QuotaMeter = Schemas["QuotaMeter"];
+export type QuotaItem = Schemas["QuotaItem"];
+export type WorkloadRow = Schemas["WorkloadRow"];
+export type FeedItem = Schemas["FeedItem"];
+export type Explanation = Schemas["Explanation"];
+export type Result = Schemas["Result"];
+export type Curve = PodMark["usage"];
+export type Playback = Schemas["Playback"];
+export type SandboxInfo = Schemas["SandboxInfo"];
+export type Access = Schemas["Access"];
+export type LessonSummary = Schemas["LessonSummary"];
+export type Verdict = Schemas["Verdict"];
+export type RunInfo = Schemas["RunInfo"];
+export type StreamMessage = Schemas["StreamMessage"];
+
+/** A mapping with one key, the verb, exactly as in a scenario file. */
+export type Action = Record<string, unknown>;
+export type RunGoal = { seconds: number } | { steps: number } | { until: "settled" };
+
+export interface ObjectRef {
+  kind: string;
+  namespace: string;
+  name: string;
+}
+
+export interface Chapter {
+  title: string;
+  text: string;
+  steps: number;
+  outcome?: string;
+  speed?: number;
+  select?: string;
+}
+
+export interface Scenario {
+  title?: string;
+  seed?: number;
+  steps: Action[];
+  chapters?: Chapter[];
+}

@@ -1,0 +1,130 @@
+import { OctagonX, Trash2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import type { ObjectRef, QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
+import { percent, shortName, stopwatch } from "../format";
+import { isShown, podRef, show } from "../router";
+import { useSession } from "../session/session";
+import { Countdown } from "../ui/Countdown";
+import { podKey } from "../ui/Pod";
+import { Ticked } from "../ui/Text";
+import { Board } from "./Board";
+import { ObjectButton } from "./ObjectButton";
+
+const REFUSAL_LINGERS_MS = 300_000;
+
+export function Quotas(props: { quotas: QuotaMeter[]; total: number; workloads: WorkloadRow[] }) {
+  return (
+    <Board title="Quotas" class="quotas" shown={props.quotas.length} total={props.total}>
+      {props.quotas.map(({ namespace, name, items }) => {
+        const blocked = props.workloads.filter(
+          (row) => row.namespace === namespace && row.blocked?.quota === name,
+        );
+        return (
+          <article key={`${namespace}/${name}`} class="quota" aria-label={`Quota ${name}`}>
+            <h3>
+              <ObjectButton object={{ kind: "ResourceQuota", namespace, name }}>{name}</ObjectButton>
+              <span class="hint">in namespace {namespace}</span>
+            </h3>
+            {items.map((item) => (
+              <Meter key={item.resource} item={item} namespace={namespace} />
+            ))}
+            {blocked.map((workload) => (
+              <BlockedWorkload key={workload.kind + workload.name} workload={workload} />
+            ))}
+            {!blocked.length && <RefusedPod quota={{ kind: "ResourceQuota", namespace, name }} />}
+          </article>
+        );
+      })}
+    </Board>
+  );
+}
+
+function Meter({ item, namespace }: { item: QuotaItem; namespace: string }) {
+  const span = Math.max(item.hard, item.used);
+  const full = item.used >= item.hard;
+  return (
+    <div class="meter">
+      <code class="clip" title={item.resource}>
+        {item.resource}
+      </code>
+      <div class="lane">
+        {!item.holders.length && item.used > 0 && (
+          <span class="segment holder" style={{ width: percent(item.used, span) }} />
+        )}
+        {item.holders.map((holder) => {
+          const ref = podRef({ namespace, name: holder.name });
+          return (
+            <button
+              key={holder.name}
+              class="segment holder"
+              disabled={holder.name.startsWith("+")}
+              data-state={holder.terminating ? "terminating" : undefined}
+              aria-pressed={isShown(ref)}
+              aria-label={`${holder.name} holds ${holder.text}${holder.terminating ? ", terminating" : ""}`}
+              title={`${holder.name} holds ${holder.text}`}
+              style={{ width: percent(holder.amount, span) }}
+              onClick={() => show(ref)}
+            >
+              <span class="segment-label">
+                {holder.terminating && <Trash2 />}
+                <span class="clip">{shortName(holder)}</span>
+                <span class="amount">{holder.text}</span>
+              </span>
+            </button>
+          );
+        })}
+        <span class="threshold hard" style={{ left: span ? percent(item.hard, span) : "0" }} />
+      </div>
+      <p>
+        <b>{item.usedText}</b> of {item.hardText}{" "}
+        {full && <span class="badge">{item.used > item.hard ? "over" : "full"}</span>}
+      </p>
+    </div>
+  );
+}
+
+function Refusal(props: { sentence: string; message: string; children: ComponentChildren }) {
+  return (
+    <div class="refusal">
+      <OctagonX />
+      <div>
+        <p>
+          <Ticked text={props.sentence} />
+        </p>
+        <samp>{props.message}</samp>
+      </div>
+      <p class="refusal-time">{props.children}</p>
+    </div>
+  );
+}
+
+export function BlockedWorkload({ workload: { blocked } }: { workload: WorkloadRow }) {
+  if (!blocked) return null;
+  return (
+    <Refusal sentence={blocked.sentence} message={blocked.message}>
+      {blocked.retryAt !== null && (
+        <>
+          next retry in <Countdown to={blocked.retryAt} />
+        </>
+      )}
+    </Refusal>
+  );
+}
+
+/** A refused bare pod leaves no object behind, so the feed is the only trace of it. */
+function RefusedPod({ quota }: { quota: ObjectRef }) {
+  const { feed, picture } = useSession();
+  const namesQuota = (message: string) => /quota: ([^\s,:]+)[,:]/.exec(message)?.[1] === quota.name;
+  const latest = feed.value.findLast(
+    (item) => item.namespace === quota.namespace && namesQuota(item.message),
+  );
+  if (latest?.kind !== "Pod" || latest.at < (picture.value?.now ?? 0) - REFUSAL_LINGERS_MS) return null;
+  const admittedSince =
+    feed.value.findLast((item) => item.kind === "Pod" && podKey(item) === podKey(latest)) !== latest;
+  if (admittedSince) return null;
+  return (
+    <Refusal sentence={latest.sentence} message={latest.message}>
+      refused at {stopwatch(latest.at)}
+    </Refusal>
+  );
+}

@@ -1,0 +1,37 @@
+export const MiB = 2 ** 20;
+export const GiB = 2 ** 30;
+
+const rounded = (value: number, digits: number) =>
+  value.toLocaleString("en", { maximumFractionDigits: digits });
+
+export const whole = (value: number) => rounded(value, 0);
+
+export function bytes(amount: number) {
+  if (amount === 0) return "0";
+  if (amount >= GiB) return `${rounded(amount / GiB, amount < 10 * GiB ? 2 : 1)} GiB`;
+  return `${rounded(amount / MiB, amount < MiB ? 2 : 0)} MiB`;
+}
+
+export const cores = (millicores: number) => rounded(millicores / 1000, 2);
+
+export const plural = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const percent = (part: number, total: number) => `${total > 0 ? (100 * part) / total : 0}%`;
+
+/** Simulated time as a stopwatch shows it: 4:07, or 1:04:07. */
+export function stopwatch(ms: number) {
+  const seconds = Math.floor(ms / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const padded = (value: number) => String(value).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
+}
+
+/** Leaves out the default namespace, as kubectl does. */
+export const qualified = ({ namespace, name }: { namespace: string; name: string }) =>
+  namespace && namespace !== "default" ? `${namespace}/${name}` : name;
+
+/** A Deployment's pod without its template hash: web-7d4b9c8f6-x2k9p is web-…x2k9p. */
+export function shortName({ name, workload }: { name: string; workload: string }) {
+  const [kind, owner = ""] = workload.split("/");
+  return kind === "Deployment" && name.startsWith(`${owner}-`) ? `${owner}…${name.slice(-5)}` : name;
+}

@@ -1,0 +1,145 @@
+import { Ban, ChevronRight, ChevronUp, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { NodeRow, PodMark } from "../api/types";
+import { bytes, cores, percent, plural, whole } from "../format";
+import { isShown, nodeRef, podRef, show } from "../router";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { PodChip, podKey, StateBadge } from "../ui/Pod";
+import { Showing } from "../ui/Text";
+import { Ghosts } from "./Ghosts";
+import { EvictionRank, RequestedLane, UsedLane } from "./Lanes";
+import { footprint, reserved, widthOn, type Scale } from "./scale";
+import { Thresholds } from "./Thresholds";
+
+const SLIVER_REM = 0.4;
+const NAMELESS_REM = 2.4;
+const CHIPS_AT_FIRST = 8;
+
+export function FullRow({ node, scale, closable }: { node: NodeRow; scale: Scale; closable: boolean }) {
+  const session = useSession();
+  const pods = node.pods ?? [];
+  const narrowerThan = (rem: number) => pods.filter((pod) => widthOn(scale, footprint(pod)) < rem);
+  const thin = narrowerThan(SLIVER_REM).filter((pod) => !isShown(podRef(pod)));
+  const slivers = thin.length > 1 ? thin : [];
+  const lanes = { node, scale, pods: pods.filter((pod) => !slivers.includes(pod)) };
+  return (
+    <article class="node-grid node" aria-label={node.name} data-alarm={node.pressures.length > 0}>
+      <header>
+        <NodeName node={node} />
+        {closable && (
+          <Button look="quiet" icon={ChevronUp} onClick={() => session.toggleNode(node.name)}>
+            Close
+          </Button>
+        )}
+      </header>
+      <div class="bars" data-ready={node.ready} data-soft={node.softLine !== null}>
+        <Ghosts node={node} scale={scale} place="above" />
+        <RequestedLane {...lanes} />
+        <UsedLane {...lanes} />
+        <LimitsRule node={node} scale={scale} />
+        <Thresholds node={node} scale={scale} />
+      </div>
+      <Figures node={node} />
+      <Chips pods={narrowerThan(NAMELESS_REM)}>
+        {node.pods && <Showing shown={pods.length} total={node.podCount} />}
+      </Chips>
+    </article>
+  );
+}
+
+function NodeName({ node }: { node: NodeRow }) {
+  const ref = nodeRef(node.name);
+  // Conditions and cordons put these taints on a node, and have their own badges.
+  const taints = node.taints.filter((taint) => !taint.startsWith("node.kubernetes.io/"));
+  return (
+    <>
+      <button class="node-name" title={node.name} aria-pressed={isShown(ref)} onClick={() => show(ref)}>
+        <span class="clip">{node.name}</span>
+        <ChevronRight />
+      </button>
+      <span class="hint">
+        {bytes(node.capacity)}
+        {node.zone && ` · ${node.zone}`}
+      </span>
+      <span class="hint" title="CPU requested, of allocatable">
+        CPU {cores(node.cpuRequested)} of {cores(node.cpuAllocatable)}
+      </span>
+      {[...(node.ready ? [] : ["NotReady"]), ...node.pressures].map((condition) => (
+        <span class="badge" data-alarm>
+          <TriangleAlert /> {condition}
+        </span>
+      ))}
+      {node.cordoned && (
+        <span class="badge">
+          <Ban /> cordoned
+        </span>
+      )}
+      {taints.length > 0 && (
+        <span class="badge" title={taints.join("\n")}>
+          {plural(taints.length, "taint")}
+        </span>
+      )}
+    </>
+  );
+}
+
+function LimitsRule({ node, scale }: { node: NodeRow; scale: Scale }) {
+  const start = reserved(node);
+  const end = Math.min(start + node.limits, node.capacity, scale.bytes);
+  return (
+    <div class="limits">
+      {node.limits > 0 && (
+        <span
+          data-overflows={start + node.limits > end}
+          style={{ left: percent(start, scale.bytes), width: percent(end - start, scale.bytes) }}
+        />
+      )}
+    </div>
+  );
+}
+
+function Figures({ node }: { node: NodeRow }) {
+  const { clock } = useSession();
+  const overcommitted = node.allocatable > 0 && node.limits > node.allocatable;
+  const limits = overcommitted ? `${(node.limits / node.allocatable).toFixed(1)}×` : bytes(node.limits);
+  return (
+    <div class="figures">
+      <p class="figure-requested">
+        <b>{bytes(node.requested)}</b> requested
+      </p>
+      <p class="figure-used">
+        <b>{bytes(clock.read(node.used))}</b> used
+      </p>
+      <p class="figure-limits">
+        {node.limits > 0 && `limits ${limits}`}
+        {node.limits > 0 && node.unlimited > 0 && ` + ${whole(node.unlimited)} unlimited`}
+        {node.limits === 0 && node.unlimited > 0 && "no limits"}
+      </p>
+    </div>
+  );
+}
+
+/** Names the pods whose segments are too thin to carry a name. */
+function Chips({ pods, children }: { pods: PodMark[]; children: ComponentChildren }) {
+  const [all, setAll] = useState(false);
+  const needsAttention = (pod: PodMark) => pod.evictionRank === 1 || pod.state === "crash-looping";
+  const shown = pods.filter((pod, index) => all || index < CHIPS_AT_FIRST || needsAttention(pod));
+  return (
+    <div class="chips">
+      {shown.map((pod) => (
+        <PodChip key={podKey(pod)} pod={pod}>
+          <EvictionRank pod={pod} />
+          {pod.state !== "running" && <StateBadge state={pod.state} />}
+        </PodChip>
+      ))}
+      {pods.length > CHIPS_AT_FIRST && (
+        <button class="chip more" onClick={() => setAll(!all)}>
+          {all ? "fewer" : `${pods.length - shown.length} more`}
+        </button>
+      )}
+      {children}
+    </div>
+  );
+}

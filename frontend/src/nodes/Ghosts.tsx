@@ -1,0 +1,40 @@
+import type { NodeRow } from "../api/types";
+import { podRef, show } from "../router";
+import { useSession } from "../session/session";
+import { podKey, STATES } from "../ui/Pod";
+import { peak, widthOn, type Scale } from "./scale";
+
+const LINGER_MS = 3_600_000;
+const MOST_ON_A_NODE = 3;
+const LABEL_REM = 10;
+
+/** Pods lately ended here. They haunt the free part of the used lane, or stand above it if that is short. */
+export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; place: "lane" | "above" }) {
+  const { ghosts, picture } = useSession();
+  const since = (picture.value?.now ?? 0) - LINGER_MS;
+  const here = ghosts.value.filter((ghost) => ghost.node === node.name && ghost.at > since);
+  const latest = [...new Map(here.map((ghost) => [podKey(ghost), ghost])).values()].slice(-MOST_ON_A_NODE);
+  const free = Math.min(node.hardLine, scale.bytes) - peak(node.system) - peak(node.used);
+  const fitsLane = widthOn(scale, free) >= LABEL_REM * latest.length;
+  if (!latest.length || fitsLane !== (place === "lane")) return null;
+  return (
+    <span class={`ghosts in-${place}`}>
+      {latest.reverse().map((ghost) => {
+        const { icon: Icon, word } = STATES[ghost.ending ?? "failed"];
+        return (
+          <button
+            key={`${podKey(ghost)} ${ghost.at}`}
+            class="ghost"
+            title={ghost.sentence}
+            style={{ "--size": `${widthOn(scale, ghost.size)}rem` }}
+            onClick={() => show(podRef(ghost))}
+          >
+            {Icon && <Icon />}
+            <span class="clip">{ghost.name}</span>
+            <b>{word}</b>
+          </button>
+        );
+      })}
+    </span>
+  );
+}

@@ -1,0 +1,152 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { NodeRow, PodMark } from "../api/types";
+import { bytes, percent, plural, shortName } from "../format";
+import { isShown, podRef, show } from "../router";
+import { useSession } from "../session/session";
+import { isAlive, podKey, QOS_TAGS, STATES } from "../ui/Pod";
+import { Ghosts } from "./Ghosts";
+import { reserved, type Scale } from "./scale";
+import { UsageGrip } from "./UsageGrip";
+
+const VICTIMS_NUMBERED = 3;
+
+interface LaneProps {
+  node: NodeRow;
+  scale: Scale;
+  pods: PodMark[];
+}
+
+/** The bytes that a lane spans: the whole node, unless the axis is zoomed in. */
+const spanOf = (node: NodeRow, scale: Scale) => Math.min(node.capacity, scale.bytes);
+
+const sum = (amounts: number[]) => amounts.reduce((total, amount) => total + amount, 0);
+
+function Filler(props: { kind: string; amount: number; span: number; label: string }) {
+  if (props.amount < 1) return null;
+  return (
+    <span
+      class={`segment ${props.kind}`}
+      title={props.label}
+      style={{ width: percent(props.amount, props.span) }}
+    >
+      <span class="segment-label">{props.label}</span>
+    </span>
+  );
+}
+
+const mergedLabel = (node: NodeRow, drawn: PodMark[]) => `+${plural(node.podCount - drawn.length, "pod")}`;
+
+export function RequestedLane({ node, scale, pods }: LaneProps) {
+  const span = spanOf(node, scale);
+  const free = node.allocatable - node.requested;
+  const merged = node.requested - sum(pods.map((pod) => pod.request));
+  const room = Math.min(free, span - reserved(node) - node.requested);
+  return (
+    // The used lane names the same pods, so this one is left out of the tab order.
+    <div class="lane requested" style={{ width: percent(span, scale.bytes) }} aria-hidden="true">
+      <Filler kind="system" amount={reserved(node)} span={span} label="reserved" />
+      {pods
+        .filter((pod) => pod.request > 0)
+        .map((pod) => (
+          <span
+            key={podKey(pod)}
+            class="segment"
+            data-qos={pod.qos}
+            data-state={pod.state}
+            data-shown={isShown(podRef(pod))}
+            style={{ width: percent(pod.request, span) }}
+            title={`${pod.name} requests ${bytes(pod.request)}`}
+            onClick={() => show(podRef(pod))}
+          >
+            <span class="segment-label">
+              <span class="clip">{shortName(pod)}</span>
+              <span class="amount">{bytes(pod.request)}</span>
+            </span>
+          </span>
+        ))}
+      <Filler kind="merged" amount={merged} span={span} label={mergedLabel(node, pods)} />
+      <Filler kind="free" amount={room} span={span} label={`${bytes(free)} free`} />
+    </div>
+  );
+}
+
+export function UsedLane({ node, scale, pods }: LaneProps) {
+  const { clock } = useSession();
+  const span = spanOf(node, scale);
+  const drawn = sum(pods.map((pod) => clock.read(pod.usage)));
+  const merged = pods.length < node.podCount ? clock.read(node.used) - drawn : 0;
+  return (
+    <div class="lane used" style={{ width: percent(span, scale.bytes) }}>
+      <Filler kind="system" amount={clock.read(node.system)} span={span} label="system" />
+      {pods.map((pod) => (
+        <UsedSegment key={podKey(pod)} pod={pod} span={span} capacity={node.capacity} />
+      ))}
+      <Filler kind="merged" amount={merged} span={span} label={mergedLabel(node, pods)} />
+      <Ghosts node={node} scale={scale} place="lane" />
+    </div>
+  );
+}
+
+function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capacity: number }) {
+  const { clock, info } = useSession();
+  const [dragged, setDragged] = useState<number | null>(null);
+  const usage = dragged ?? clock.read(pod.usage);
+  const assumed = pod.assumed && dragged === null;
+  const { icon: StateIcon, word } = STATES[pod.state];
+  const description = `${pod.name}: ${word}, ${assumed ? "assumed to use" : "uses"} ${bytes(usage)}`;
+  return (
+    <span class="slot" data-dragged={dragged !== null} style={{ width: percent(usage, span) }}>
+      <button
+        class="segment"
+        data-qos={pod.qos}
+        data-state={pod.state}
+        data-assumed={assumed}
+        aria-pressed={isShown(podRef(pod))}
+        aria-label={description}
+        title={description}
+        onClick={() => show(podRef(pod))}
+      >
+        <span class="excess" style={{ width: percent(Math.max(0, usage - pod.request), usage) }} />
+        <SegmentLabel name={shortName(pod)} qos={pod.qos} amount={`${assumed ? "≈" : ""}${bytes(usage)}`}>
+          <EvictionRank pod={pod} />
+          {StateIcon && <StateIcon />}
+        </SegmentLabel>
+      </button>
+      {info.canEdit && isAlive(pod) && (
+        <UsageGrip pod={pod} usage={usage} span={span} most={capacity} onDrag={setDragged} />
+      )}
+    </span>
+  );
+}
+
+interface LabelProps {
+  name: string;
+  qos: PodMark["qos"];
+  amount?: string;
+  children?: ComponentChildren;
+}
+
+export function SegmentLabel({ name, qos, amount, children }: LabelProps) {
+  return (
+    <span class="segment-label">
+      {children}
+      <span class="segment-text">
+        <span class="clip">{name}</span>
+        <span class="amount">
+          <b>{QOS_TAGS[qos]}</b> {amount}
+        </span>
+      </span>
+    </span>
+  );
+}
+
+export function EvictionRank({ pod }: { pod: PodMark }) {
+  const rank = pod.evictionRank;
+  if (rank === null || rank > VICTIMS_NUMBERED) return null;
+  return (
+    <span class="rank" title={`Number ${rank} in line for eviction`}>
+      {rank}
+    </span>
+  );
+}

@@ -1,0 +1,70 @@
+import "./nodes.css";
+import "./lanes.css";
+import { ZoomIn, ZoomOut } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { PodMark } from "../api/types";
+import { bytes, percent } from "../format";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { useWidth } from "../ui/hooks";
+import { QOS_TAGS, QosTag } from "../ui/Pod";
+import { Showing } from "../ui/Text";
+import { CompactRow } from "./CompactRow";
+import { FullRow } from "./FullRow";
+import { fittedAxis, fullAxis, ticks } from "./scale";
+
+const MOST_FULL_ROWS = 12;
+
+export function Nodes({ total }: { total: number }) {
+  const session = useSession();
+  const nodes = session.nodes.value;
+  const [axis, rem] = useWidth();
+  const [zoomed, setZoomed] = useState(false);
+  const [full, fitted] = [fullAxis(nodes), fittedAxis(nodes)];
+  const scale = { bytes: zoomed ? Math.min(full, fitted) : full, rem };
+  const compact = total > MOST_FULL_ROWS;
+  const density = compact || total > 4 ? "dense" : total > 2 ? "regular" : "roomy";
+  return (
+    <section class={`nodes ${density}`} aria-label="Nodes">
+      <div class="node-grid axis-row" hidden={compact && !session.openNodes.value.length}>
+        <span class="hint">Memory</span>
+        <div class="axis" ref={axis} aria-hidden="true">
+          {ticks(scale).map((tick) => (
+            <span style={{ left: percent(tick, scale.bytes) }}>{bytes(tick)}</span>
+          ))}
+        </div>
+        {(zoomed || fitted <= full / 2) && (
+          <Button look="quiet" icon={zoomed ? ZoomOut : ZoomIn} onClick={() => setZoomed(!zoomed)}>
+            {zoomed ? "Whole nodes" : "Zoom to pods"}
+          </Button>
+        )}
+      </div>
+      <div class="node-list">
+        {nodes.map((node) =>
+          !compact || session.openNodes.value.includes(node.name) ? (
+            <FullRow key={node.name} node={node} scale={scale} closable={compact} />
+          ) : (
+            <CompactRow key={node.name} node={node} axis={full} />
+          ),
+        )}
+      </div>
+      <ul class="legend" aria-label="Legend">
+        {compact && <li>Bars show usage, ticks show requests. Select a node to open it.</li>}
+        {(Object.keys(QOS_TAGS) as PodMark["qos"][]).map((qos) => (
+          <li>
+            <QosTag qos={qos} /> {qos}
+          </li>
+        ))}
+        <li>
+          <i class="swatch above" /> above its request
+        </li>
+        <li>
+          <i class="swatch assumed" /> ≈ assumed to use its request
+        </li>
+        <li>
+          <Showing shown={nodes.length} total={total} />
+        </li>
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren } from "preact";
+import type { NodeRow } from "../api/types";
+import { bytes, percent } from "../format";
+import { useSession } from "../session/session";
+import { Countdown } from "../ui/Countdown";
+import type { Scale } from "./scale";
+
+export function Thresholds({ node, scale }: { node: NodeRow; scale: Scale }) {
+  const { clock } = useSession();
+  const headroom = node.hardLine - clock.read(node.system) - clock.read(node.used);
+  return (
+    <>
+      {node.softLine !== null && (
+        <Line kind="soft" at={node.softLine} scale={scale} crossed={node.softDeadline !== null}>
+          soft eviction
+          {node.softDeadline !== null && (
+            <b>
+              {" "}
+              in <Countdown to={node.softDeadline} />
+            </b>
+          )}
+        </Line>
+      )}
+      <Line kind="hard" at={node.hardLine} scale={scale} crossed={headroom < 0}>
+        <b>{bytes(Math.abs(headroom))}</b> {headroom < 0 ? "past" : "to"}{" "}
+        {node.hardLine < node.capacity ? "eviction" : "out of memory"}
+      </Line>
+    </>
+  );
+}
+
+interface LineProps {
+  kind: "hard" | "soft";
+  at: number;
+  scale: Scale;
+  crossed: boolean;
+  children: ComponentChildren;
+}
+
+function Line({ kind, at, scale, crossed, children }: LineProps) {
+  const beyond = at > scale.bytes;
+  return (
+    <span
+      class={`threshold ${kind}`}
+      data-crossed={crossed}
+      data-beyond={beyond}
+      data-side={at < scale.bytes / 2 ? "right" : "left"}
+      style={{ left: percent(Math.min(at, scale.bytes), scale.bytes) }}
+    >
+      <span class="threshold-label">
+        {children}
+        {beyond && " →"}
+      </span>
+    </span>
+  );
+}

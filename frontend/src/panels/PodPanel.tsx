@@ -1,0 +1,131 @@
+import { Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { ObjectRef, PodMark } from "../api/types";
+import { bytes, MiB, plural } from "../format";
+import { usagePace } from "../session/controls";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { Choice } from "../ui/Choice";
+import { Countdown } from "../ui/Countdown";
+import { useLoaded } from "../ui/hooks";
+import { isAlive, podKey, QosTag, StateBadge } from "../ui/Pod";
+import { EventsTab, isGone, NotLoaded, YamlTab } from "./ObjectTabs";
+import { PanelHeader } from "./PanelHeader";
+import { Evidence, Verdict } from "./Why";
+
+const TABS = ["Why", "Events", "YAML"].map((name) => [name, name] as const);
+const PACES = [
+  [0, "At once"],
+  [60, "Over 1 min"],
+  [600, "Over 10 min"],
+] as const;
+
+export function PodPanel({ object }: { object: ObjectRef }) {
+  const session = useSession();
+  const { client, revision, info, controls, pods, picture } = session;
+  const [tab, setTab] = useState("Why");
+  const drawn = pods.value.find((pod) => podKey(pod) === podKey(object));
+  // With every pod in the picture, one that is missing from it is gone, and there is no need to ask.
+  const missing = !drawn && pods.value.length >= (picture.value?.totals.pods ?? 0);
+  const { value, error } = useLoaded(
+    async () => (missing ? undefined : client.explain(object)),
+    revision.value,
+  );
+  if (picture.value && (missing || isGone(error))) return <GonePod object={object} />;
+  const pod = drawn ?? value?.pod;
+  return (
+    <section class="panel" aria-label={`Pod ${object.name} in detail`}>
+      <PanelHeader title={object.name}>{pod && <PodFacts pod={pod} />}</PanelHeader>
+      <div class="buttons spread">
+        <Choice label="Show" options={TABS} value={tab} onChoose={setTab} />
+        {info.canEdit && (
+          <Button look="quiet" icon={Trash2} onClick={() => controls.remove(object)}>
+            Delete pod
+          </Button>
+        )}
+      </div>
+      {tab === "Why" &&
+        (value && pod ? (
+          <>
+            <Verdict explanation={value} />
+            {info.canEdit && isAlive(pod) && <UsageSlider pod={pod} />}
+            <Evidence explanation={value} />
+          </>
+        ) : (
+          <NotLoaded error={error} />
+        ))}
+      {tab === "Events" && <EventsTab object={object} />}
+      {tab === "YAML" && <YamlTab object={object} />}
+    </section>
+  );
+}
+
+function GonePod({ object }: { object: ObjectRef }) {
+  return (
+    <section class="panel" aria-label={`Pod ${object.name} in detail`}>
+      <PanelHeader title={object.name}>
+        <span class="hint">There is no such pod now. This is what happened to it.</span>
+      </PanelHeader>
+      <EventsTab object={object} verbatim={false} />
+    </section>
+  );
+}
+
+function PodFacts({ pod }: { pod: PodMark }) {
+  const facts = [
+    pod.node && `on ${pod.node}`,
+    `priority ${pod.priority}`,
+    pod.restarts > 0 && plural(pod.restarts, "restart"),
+    pod.namespace !== "default" && `namespace ${pod.namespace}`,
+  ];
+  return (
+    <>
+      <StateBadge state={pod.state} />
+      <span>
+        <QosTag qos={pod.qos} /> {pod.qos}
+      </span>
+      <span class="hint">{facts.filter(Boolean).join(" · ")}</span>
+      {pod.restartAt !== null && (
+        <span>
+          restarts in <Countdown to={pod.restartAt} />
+        </span>
+      )}
+    </>
+  );
+}
+
+function UsageSlider({ pod }: { pod: PodMark }) {
+  const { controls, clock, nodes, playback } = useSession();
+  const [held, setHeld] = useState<{ pod: PodMark; amount: number } | null>(null);
+  const capacity = nodes.value.find((node) => node.name === pod.node)?.capacity ?? 0;
+  const goal = pod.usage.at(-1)?.[1] ?? 0;
+  // The thumb stays where it was put until the server's answer brings a new mark.
+  const wanted = held?.pod === pod ? held.amount : goal;
+  const usage = clock.read(pod.usage);
+  return (
+    <div class="usage">
+      <p>
+        {pod.assumed ? "Assumed to use" : "Uses"} <b>{bytes(usage)}</b>
+        {Math.abs(wanted - usage) >= MiB && <> → {bytes(wanted)}</>}
+        {clock.moves(pod.usage) && !playback.value.playing && <span class="hint"> as the clock runs</span>}
+      </p>
+      <input
+        type="range"
+        aria-label="Memory in use"
+        aria-valuetext={bytes(wanted)}
+        min={0}
+        max={capacity}
+        step={Math.max(MiB, 2 ** Math.floor(Math.log2(capacity / 128)))}
+        value={wanted}
+        onInput={({ currentTarget }) => setHeld({ pod, amount: currentTarget.valueAsNumber })}
+        onChange={({ currentTarget }) => void controls.setUsage(pod, currentTarget.valueAsNumber)}
+      />
+      <Choice
+        label="Pace of the change"
+        options={PACES}
+        value={usagePace.value}
+        onChoose={(pace) => (usagePace.value = pace)}
+      />
+    </div>
+  );
+}

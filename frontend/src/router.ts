@@ -1,0 +1,46 @@
+import { computed, signal } from "@preact/signals";
+import type { ObjectRef } from "./api/types";
+
+/** What the side panel shows. It is part of the address, so links and the back button reach it. */
+export type Panel = "yaml" | "scenario" | "events" | ObjectRef | null;
+
+const address = signal(location.href);
+addEventListener("popstate", () => (address.value = location.href));
+
+// The fragment never reaches the server or its logs, which is why the token travels there.
+const fragment = computed(() => new URLSearchParams(new URL(address.value).hash.slice(1)));
+
+export const sandboxId = computed(() => /^\/s\/([\w-]+)/.exec(new URL(address.value).pathname)?.[1]);
+export const linkToken = computed(() => fragment.value.get("token"));
+
+export const panel = computed((): Panel => {
+  const shown = fragment.value.get("show") ?? "";
+  if (shown === "yaml" || shown === "scenario" || shown === "events") return shown;
+  const [kind, namespace = "", name] = shown.split("/");
+  return kind && name ? { kind, namespace, name } : null;
+});
+
+export function sandboxPath(id: string, token: string | null, shown: Panel = null) {
+  const parts = new URLSearchParams(token ? { token } : {});
+  if (shown) parts.set("show", typeof shown === "string" ? shown : refKey(shown));
+  return `/s/${id}/#${parts.toString().replaceAll("%2F", "/")}`;
+}
+
+export function navigate(path: string, { replace = false } = {}) {
+  if (new URL(path, location.href).href === location.href) return;
+  history[replace ? "replaceState" : "pushState"](null, "", path);
+  address.value = location.href;
+}
+
+export function show(shown: Panel, options?: { replace: boolean }) {
+  if (sandboxId.value) navigate(sandboxPath(sandboxId.value, linkToken.value, shown), options);
+}
+
+export const refKey = ({ kind, namespace, name }: ObjectRef) => `${kind}/${namespace}/${name}`;
+
+export const shownObject = computed(() => (typeof panel.value === "string" ? null : panel.value));
+
+export const isShown = (ref: ObjectRef) => !!shownObject.value && refKey(shownObject.value) === refKey(ref);
+
+export const podRef = ({ namespace, name }: Omit<ObjectRef, "kind">) => ({ kind: "Pod", namespace, name });
+export const nodeRef = (name: string) => ({ kind: "Node", namespace: "", name });

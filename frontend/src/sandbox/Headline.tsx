@@ -1,0 +1,39 @@
+import { TriangleAlert } from "lucide-preact";
+import type { Picture } from "../api/types";
+import { bytes, plural, whole } from "../format";
+import { useSession } from "../session/session";
+
+export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | "workloads" | "ended">) {
+  const { nodes } = useSession();
+  const pods = nodes.value.flatMap((node) => node.pods ?? []);
+  const refused = workloads.filter((workload) => workload.blocked).length;
+  const counted = (count: number, text: string) => (count ? [`${whole(count)} ${text}`] : []);
+  // Lists are cut short in a large cluster, and a count of part of one is only a floor.
+  const partly = ended.length < totals.ended ? "or more " : "";
+  const news = [
+    ...counted(totals.pending, "Pending"),
+    ...counted(pods.filter((pod) => pod.state === "crash-looping").length, "crash-looping"),
+    ...counted(ended.filter((pod) => pod.state === "evicted").length, `${partly}evicted`),
+    ...counted(ended.filter((pod) => pod.state === "oom-killed").length, `${partly}OOM-killed`),
+    ...(refused ? [`${plural(refused, "workload")} refused`] : []),
+  ];
+  const quiet = totals.nodes ? "No pods yet" : "An empty cluster";
+  return (
+    <header class="headline">
+      <h1>
+        {totals.pods + totals.workloads ? `${plural(totals.running, "pod")} running` : quiet}
+        {news.length > 0 && <em>, {news.join(", ")}</em>}
+      </h1>
+      {totals.nodes > 0 && (
+        <p>
+          {totals.nodesUnderPressure > 0 && (
+            <span class="badge" data-alarm>
+              <TriangleAlert /> {plural(totals.nodesUnderPressure, "node")} under pressure
+            </span>
+          )}{" "}
+          {plural(totals.nodes, "node")} · {bytes(totals.requested)} of {bytes(totals.allocatable)} requested
+        </p>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,97 @@
+import "./sandbox.css";
+import { WifiOff } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { SandboxClient } from "../api/client";
+import { ApiError } from "../api/http";
+import type { SandboxInfo } from "../api/types";
+import { LessonPlayer } from "../lesson/player";
+import { SidePanel } from "../panels/SidePanel";
+import { panel } from "../router";
+import { Session, SessionContext } from "../session/session";
+import { remember } from "../start/recent";
+import { Brand } from "../ui/Brand";
+import { Link } from "../ui/Button";
+import { useLoaded, useTitle } from "../ui/hooks";
+import { Loading } from "../ui/Text";
+import { Stage } from "./Stage";
+import { TopBar } from "./TopBar";
+import { Transport } from "./Transport";
+
+const RETRY_MS = 2000;
+
+export function SandboxPage({ id, token }: { id: string; token: string }) {
+  const client = useMemo(() => new SandboxClient(id, token), [id, token]);
+  const [tries, setTries] = useState(0);
+  const { value: info, error } = useLoaded(() => client.info(), tries);
+  const denied = error instanceof ApiError && error.status >= 400 && error.status < 500;
+  useEffect(() => {
+    if (error === undefined || denied) return;
+    const timer = setTimeout(() => setTries(tries + 1), RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [error]);
+
+  if (denied) return <Denied />;
+  if (info) return <OpenSandbox client={client} info={info} />;
+  return (
+    <Interlude>
+      <Loading>{error ? "The server is not answering. Trying again" : "Opening the sandbox"}</Loading>
+    </Interlude>
+  );
+}
+
+function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInfo }) {
+  const session = useMemo(() => new Session(client, info), [client]);
+  const lesson = useMemo(() => LessonPlayer.of(session), [session]);
+  const title = info.title || "Sandbox";
+  useTitle(title);
+  useEffect(() => {
+    remember({ id: client.id, token: client.token, title, canEdit: info.canEdit });
+    return session.follow();
+  }, [session]);
+  useEffect(() => lesson?.attach(), [lesson]);
+
+  const status = session.stream.status.value;
+  if (status === "denied") return <Denied />;
+  return (
+    <SessionContext.Provider value={session}>
+      <div class="sandbox" data-editing={panel.value === "yaml" || panel.value === "scenario"}>
+        <TopBar title={title} />
+        <div class="offline" role="status">
+          {status === "offline" && (
+            <p>
+              <WifiOff /> The connection dropped, so this picture may be out of date. Reconnecting…
+            </p>
+          )}
+        </div>
+        <Stage />
+        <SidePanel lesson={lesson} />
+        <Transport />
+      </div>
+    </SessionContext.Provider>
+  );
+}
+
+function Interlude({ children }: { children: ComponentChildren }) {
+  return (
+    <main class="interlude">
+      <Brand />
+      {children}
+    </main>
+  );
+}
+
+function Denied() {
+  return (
+    <Interlude>
+      <h1>This link does not open a sandbox</h1>
+      <p>
+        It may have lost the part after <code>#</code>, or the sandbox may be gone. On the machine that runs
+        the server, <code>kubesandbox list</code> prints a fresh link to each one.
+      </p>
+      <Link class="button primary" href="/">
+        Go to the start page
+      </Link>
+    </Interlude>
+  );
+}

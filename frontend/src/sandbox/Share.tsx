@@ -1,0 +1,70 @@
+import { Check, Copy, Share2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { sandboxPath } from "../router";
+import { useSession } from "../session/session";
+import { recall } from "../start/recent";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { attempt } from "../ui/Notices";
+
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+
+export function ShareButton() {
+  const { client, info } = useSession();
+  const [open, setOpen] = useState(false);
+  const viewToken = info.canEdit ? recall(client.id)?.viewToken : client.token;
+  const link = (token: string) => location.origin + sandboxPath(client.id, token);
+  return (
+    <>
+      <Button look="quiet" icon={Share2} onClick={() => setOpen(true)}>
+        Share
+      </Button>
+      {open && (
+        <Dialog title="Share this sandbox" onClose={() => setOpen(false)}>
+          {viewToken ? (
+            <LinkField
+              label="View link"
+              hint="Follows live, and cannot change anything."
+              link={link(viewToken)}
+            />
+          ) : (
+            <p class="hint">The view link is in the browser that made this sandbox.</p>
+          )}
+          {info.canEdit && (
+            <LinkField label="Edit link" hint="Can do all that you can." link={link(client.token)} />
+          )}
+          {LOOPBACK.includes(location.hostname) && (
+            <p class="hint">These links point at {location.hostname}, so they open on this computer only.</p>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function LinkField({ label, hint, link }: { label: string; hint: string; link: string }) {
+  const [copied, setCopied] = useState(false);
+  const copy = async () => {
+    await navigator.clipboard.writeText(link);
+    setCopied(true);
+  };
+  return (
+    <div class="link-field">
+      <p>
+        <b>{label}</b> <span class="hint">{hint}</span>
+      </p>
+      <input
+        readOnly
+        aria-label={label}
+        value={link}
+        onFocus={({ currentTarget }) => currentTarget.select()}
+      />
+      {/* Browsers offer the clipboard only on HTTPS and loopback. */}
+      {isSecureContext && (
+        <Button icon={copied ? Check : Copy} onClick={() => void attempt(copy)}>
+          {copied ? "Copied" : "Copy"}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { FileCode, Server } from "lucide-preact";
+import { EndedPods, OtherObjects } from "../boards/Leftovers";
+import { PendingTray } from "../boards/PendingTray";
+import { Quotas } from "../boards/Quotas";
+import { Workloads } from "../boards/Workloads";
+import { Nodes } from "../nodes/Nodes";
+import { show } from "../router";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { Loading } from "../ui/Text";
+import { AddNodeButton } from "./AddNode";
+import { Headline } from "./Headline";
+
+export function Stage() {
+  const picture = useSession().picture.value;
+  if (!picture) {
+    return (
+      <main class="stage">
+        <Loading>Drawing the cluster</Loading>
+      </main>
+    );
+  }
+  const { totals, quotas, workloads, pending, ended, others } = picture;
+  return (
+    <main class="stage">
+      <Headline totals={totals} workloads={workloads} ended={ended} />
+      {totals.nodes ? <Nodes total={totals.nodes} /> : <NoNodes />}
+      {totals.quotas > 0 && <Quotas quotas={quotas} total={totals.quotas} workloads={workloads} />}
+      {totals.nodes + totals.pending > 0 && <PendingTray pods={pending} total={totals.pending} />}
+      {totals.workloads > 0 && <Workloads workloads={workloads} total={totals.workloads} />}
+      {totals.ended > 0 && <EndedPods pods={ended} total={totals.ended} />}
+      {totals.others > 0 && <OtherObjects objects={others} total={totals.others} />}
+    </main>
+  );
+}
+
+function NoNodes() {
+  return (
+    <section class="no-nodes">
+      <Server />
+      <h2>No nodes yet</h2>
+      <p>Each node gets a row here, with what its pods request above what they use.</p>
+      {useSession().info.canEdit && (
+        <div class="buttons">
+          <AddNodeButton look="primary" label="Add the first node" />
+          <Button icon={FileCode} onClick={() => show("yaml")}>
+            Write YAML
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

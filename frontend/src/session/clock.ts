@@ -1,0 +1,54 @@
+import { signal } from "@preact/signals";
+import type { Curve, Playback } from "../api/types";
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const CALM_TICK_MS = 1000;
+
+export function valueAt(curve: Curve, time: number): number {
+  const next = curve.findIndex(([at]) => at > time);
+  const [before, after] = next < 0 ? [curve.at(-1)] : [curve[next - 1], curve[next]];
+  if (!before || !after) return (before ?? after)?.[1] ?? 0;
+  return before[1] + ((after[1] - before[1]) * (time - before[0])) / (after[0] - before[0]);
+}
+
+/** Simulated time between the server's messages: it runs on from the playback anchor, frame by frame. */
+export class Clock {
+  readonly now = signal(0);
+  private frame = 0;
+
+  /** `nextDue` is the engine's next turn. Anything may happen then, so the clock waits there for news. */
+  follow(playback: Playback, engineNow: number, nextDue: number | null) {
+    const wasMoving = this.frame !== 0;
+    this.stop();
+    if (!playback.playing) {
+      this.now.value = engineNow;
+      return;
+    }
+    const received = performance.now();
+    const earliest = wasMoving ? Math.max(engineNow, this.now.peek()) : engineNow;
+    const latest = Math.min(nextDue ?? Infinity, playback.until ?? Infinity);
+    let shownAt = -Infinity;
+    const tick = () => {
+      this.frame = requestAnimationFrame(tick);
+      const elapsed = performance.now() - received;
+      if (reducedMotion.matches && elapsed - shownAt < CALM_TICK_MS) return;
+      shownAt = elapsed;
+      this.now.value = Math.max(earliest, Math.min(playback.now + elapsed * playback.speed, latest));
+    };
+    tick();
+  }
+
+  stop() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+  }
+
+  /** The curve's present value. Only a curve that still moves makes its reader redraw on every frame. */
+  read(curve: Curve) {
+    return valueAt(curve, this.moves(curve) ? this.now.value : Infinity);
+  }
+
+  moves(curve: Curve) {
+    return curve.length > 1 && (curve.at(-1)?.[0] ?? 0) > this.now.peek();
+  }
+}

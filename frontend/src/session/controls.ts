@@ -1,0 +1,100 @@
+import { signal, type ReadonlySignal } from "@preact/signals";
+import type { SandboxClient } from "../api/client";
+import type { Action, ObjectRef, Playback, PodMark, RunGoal } from "../api/types";
+import { stored } from "../storage";
+import { attempt, notify, notifyRefusals } from "../ui/Notices";
+
+/** The simulated seconds that a change of usage takes; 0 is at once. */
+export const usagePace = stored("usage-pace", 0);
+
+/** What the user does to a sandbox. Requests go one at a time, in the order they were asked for. */
+export class Controls {
+  /** Set by a lesson: playing stops at this simulated time, whoever presses Play. */
+  readonly stopAt = signal<number | null>(null);
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly client: SandboxClient,
+    private readonly playback: ReadonlySignal<Playback>,
+  ) {}
+
+  private enqueue(work: () => Promise<unknown>) {
+    void (this.queue = this.queue.then(() => attempt(work)));
+  }
+
+  play(speed = this.playback.value.speed) {
+    this.enqueue(async () => {
+      const seconds = await this.secondsToStop();
+      await this.client.setPlayback({ playing: seconds !== 0, speed, seconds: seconds || undefined });
+    });
+  }
+
+  pause(speed?: number) {
+    this.enqueue(() => this.client.setPlayback({ playing: false, speed }));
+  }
+
+  togglePlay() {
+    if (this.playback.value.playing) this.pause();
+    else this.play();
+  }
+
+  setSpeed(speed: number) {
+    if (this.playback.value.playing) this.play(speed);
+    else this.pause(speed);
+  }
+
+  skipToStop() {
+    this.enqueue(async () => {
+      const seconds = await this.secondsToStop();
+      if (seconds) await runToEnd(this.client, { seconds });
+    });
+  }
+
+  /** Pauses first, since only a paused clock can be read exactly. */
+  private async secondsToStop() {
+    const stopAt = this.stopAt.value;
+    if (stopAt === null) return undefined;
+    const { now } = await this.client.setPlayback({ playing: false });
+    return Math.max(0, stopAt - now) / 1000;
+  }
+
+  run(goal: RunGoal) {
+    this.pause();
+    this.enqueue(async () => {
+      const { loops } = await runToEnd(this.client, goal);
+      if (loops.length) notify({ title: "Settled, but this keeps repeating", lines: loops });
+    });
+  }
+
+  act(action: Action) {
+    this.enqueue(async () => notifyRefusals(await this.client.act(action)));
+  }
+
+  remove(ref: ObjectRef) {
+    this.act({ delete: target(ref) });
+  }
+
+  patchSpec(ref: ObjectRef, spec: object) {
+    this.act({ patch: { ...target(ref), patch: { spec } } });
+  }
+
+  /** Brings a pod's usage to `total` bytes, by changing the container that uses the most. */
+  setUsage({ namespace, name }: PodMark, total: number) {
+    this.enqueue(async () => {
+      const { containers } = await this.client.explain({ namespace, name });
+      const [largest, ...rest] = containers.toSorted((a, b) => b.usage - a.usage);
+      const memory = Math.max(0, Math.round(total) - rest.reduce((sum, { usage }) => sum + usage, 0));
+      const use = { namespace, name, container: largest?.name, memory: String(memory) };
+      notifyRefusals(await this.client.act({ use: { ...use, over: `${usagePace.value}s` } }));
+    });
+    return this.queue;
+  }
+}
+
+const target = ({ kind, namespace, name }: ObjectRef) => ({ kind, name, namespace: namespace || undefined });
+
+export async function runToEnd(client: SandboxClient, goal: RunGoal) {
+  const run = await client.run(goal);
+  if (run.error) throw new Error(run.error);
+  return run;
+}

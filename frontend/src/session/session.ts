@@ -1,0 +1,103 @@
+import { batch, computed, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { SandboxClient } from "../api/client";
+import { Stream } from "../api/stream";
+import type { FeedItem, NodeRow, Picture, Playback, SandboxInfo, StreamMessage } from "../api/types";
+import { Clock, valueAt } from "./clock";
+import { Controls } from "./controls";
+
+export const FEED_LENGTH = 200;
+const GHOSTS_KEPT = 100;
+
+/** A pod that was ended on a node. `size` is 0 unless this page saw it alive. */
+export type Ghost = FeedItem & { size: number };
+
+/** What this page knows of one sandbox, kept current by the stream. */
+export class Session {
+  readonly picture = signal<Omit<Picture, "nodes"> | null>(null);
+  readonly nodes = signal<NodeRow[]>([]);
+  readonly feed = signal<FeedItem[]>([]);
+  readonly ghosts = signal<Ghost[]>([]);
+  readonly playback = signal<Playback>({ playing: false, speed: 1, now: 0, until: null, halted: "" });
+  readonly revision = signal(0);
+  readonly running = signal(false);
+  readonly openNodes = signal<string[]>([]);
+  readonly clock = new Clock();
+  readonly stream: Stream;
+  readonly controls: Controls;
+
+  readonly pods = computed(() => [
+    ...this.nodes.value.flatMap((node) => node.pods ?? []),
+    ...(this.picture.value?.pending ?? []),
+    ...(this.picture.value?.ended ?? []),
+  ]);
+
+  /** Paused, though the cluster has something to do right away. */
+  readonly waitsForPlay = computed(() => {
+    const picture = this.picture.value;
+    if (!picture || this.playback.value.playing || this.running.value) return false;
+    return picture.nextDue !== null && picture.nextDue <= picture.now;
+  });
+
+  constructor(
+    readonly client: SandboxClient,
+    readonly info: SandboxInfo,
+  ) {
+    this.stream = new Stream(client, (message) => batch(() => this.receive(message)));
+    this.controls = new Controls(client, this.playback);
+  }
+
+  /** Starts following the sandbox, and returns the way to stop. */
+  follow() {
+    this.stream.connect();
+    const stopWatching = this.stream.status.subscribe((status) => {
+      if (status !== "live") this.clock.stop();
+    });
+    return () => {
+      stopWatching();
+      this.stream.close();
+      this.clock.stop();
+    };
+  }
+
+  toggleNode(name: string) {
+    const open = this.openNodes.value;
+    this.openNodes.value = open.includes(name) ? open.filter((other) => other !== name) : [...open, name];
+    this.stream.showPodsOf(this.openNodes.value);
+  }
+
+  private receive(message: StreamMessage) {
+    // The first message of a connection holds every field.
+    const picture = { ...this.picture.value, ...message.picture } as Picture;
+    if (message.feed.length) this.record(message.feed);
+    if (message.nodeNames || message.changedNodes.length) {
+      const rows = new Map([...this.nodes.value, ...message.changedNodes].map((row) => [row.name, row]));
+      this.nodes.value = (message.nodeNames ?? [...rows.keys()]).flatMap((name) => rows.get(name) ?? []);
+    }
+    this.picture.value = picture;
+    this.playback.value = message.playback;
+    this.revision.value = message.revision;
+    this.running.value = message.running;
+    this.clock.follow(message.playback, picture.now, picture.nextDue);
+  }
+
+  private record(items: FeedItem[]) {
+    this.feed.value = [...this.feed.value, ...items].slice(-FEED_LENGTH);
+    const ghosts = items
+      .filter((item) => item.ending)
+      .map((item) => {
+        const pod = this.pods.value.find((pod) => pod.namespace === item.namespace && pod.name === item.name);
+        return { ...item, size: pod ? valueAt(pod.usage, item.at) : 0 };
+      });
+    if (ghosts.length) this.ghosts.value = [...this.ghosts.value, ...ghosts].slice(-GHOSTS_KEPT);
+  }
+}
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("This part of the page needs an open sandbox.");
+  return session;
+}

@@ -1,0 +1,34 @@
+import { load, save } from "../storage";
+
+const KEPT = 30;
+
+export interface Recent {
+  id: string;
+  token: string;
+  /** Known only to the browser that made the sandbox. */
+  viewToken?: string;
+  title: string;
+  canEdit: boolean;
+  openedAt: number;
+}
+
+// Read afresh each time, since other tabs add to it too.
+export const recents = () => (load("recent") ?? []) as Recent[];
+
+export const recall = (id: string) => recents().find((recent) => recent.id === id);
+
+export function remember(sandbox: Omit<Recent, "openedAt">) {
+  const known = recall(sandbox.id);
+  // Opening your own view link must not cost you the right to edit.
+  const entry = known?.canEdit && !sandbox.canEdit ? known : { ...known, ...sandbox };
+  const all = [{ ...entry, openedAt: Date.now() }, ...recents().filter(({ id }) => id !== sandbox.id)];
+  save("recent", all.slice(0, KEPT));
+}
+
+export function forget(id: string) {
+  save(
+    "recent",
+    recents().filter((recent) => recent.id !== id),
+  );
+  for (const part of ["draft", "scenario-draft", "lesson"]) save(`${part}:${id}`, null);
+}
