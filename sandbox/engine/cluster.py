@@ -14,7 +14,7 @@ from sandbox.engine.indexes.pods import PodIndex
 from sandbox.engine.indexes.resources import ResourceIndex, oldest_first
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import Counters, Json, Memo, Pod, Resource, Template
+from sandbox.engine.records import HOUR, Counters, Json, Memo, Pod, Resource, Template
 from sandbox.engine.state import State
 
 M = TypeVar("M", bound=Memo)
@@ -29,7 +29,7 @@ class Controller(NamedTuple):
     """`sync` compares what is wanted with what is, for one key. Watchers only decide when it is called."""
 
     name: str
-    sync: Callable[[Cluster, str], None]
+    sync: Callable[[Cluster, str], None] | None = None
     on_pod: PodWatcher | None = None
     on: tuple[tuple[str, Watcher], ...] = ()
 
@@ -172,6 +172,11 @@ class Cluster:
 
     # Controllers' queues, timers and memories
 
+    def sync(self, controller: str, key: str) -> None:
+        sync = self.controllers[controller].sync
+        assert sync
+        sync(self, key)
+
     def wake(self, controller: str, key: str) -> None:
         task = f"{controller} {key}"
         if task not in self.state.queue.rows:
@@ -183,6 +188,12 @@ class Cluster:
         task = f"{controller} {key}"
         if at < self.state.timers.rows.get(task, at + 1):
             self.state.timers.put(task, max(at, self.counters.now))
+
+    def busy_until(self, at: int) -> None:
+        """Keep the cluster from counting as settled before then, unless this is a loop repeating itself."""
+        counters = self.counters
+        if counters.now in (counters.acted_at, counters.news_at) and at - counters.now <= HOUR:
+            counters.busy_until = max(counters.busy_until, at)
 
     def timer(self, controller: str, key: str) -> int | None:
         return self.state.timers.rows.get(f"{controller} {key}")

@@ -214,5 +214,6 @@ class Counters(msgspec.Struct, array_like=True):
     order: int = 0  # of the latest entry to a queue
     acted_at: int = 0  # when a user last did something
     news_at: int = 0  # when something last happened that was not a loop repeating itself
+    busy_until: int = 0  # the end of what is under way without any record changing, such as a usage ramp
     next_node: int = 0  # where the scheduler resumes its search in a large cluster
     stirred: int = 0  # kinds of change that parked pods have not yet been told of

@@ -8,7 +8,6 @@ from sandbox.engine.admission.objects import admit, check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.controllers import resource_quota
 from sandbox.engine.errors import ApiError, forbidden
 from sandbox.engine.identity import generated_name, uid_of
 from sandbox.engine.objects.kinds import KINDS, Kind, resource_key
@@ -75,16 +74,23 @@ def _store(cluster: Cluster, resource: Resource) -> Resource:
     stored = cluster.put(resource)
     if resource.kind == "ResourceQuota":
         # Admission reads the status, which a real cluster fills in long before the next request arrives.
-        resource_quota.sync(cluster, resource.key)
+        cluster.sync(resource.kind, resource.key)
     return stored
 
 
-def delete(cluster: Cluster, resource: Resource) -> None:
+def undeletable(resource: Resource) -> str:
+    """Why not, for the few objects that a cluster cannot do without."""
     if resource.kind == "PriorityClass" and resource.name in SYSTEM_PRIORITIES:
-        raise forbidden(KINDS["PriorityClass"], resource.name, "this is a system priority class and cannot be deleted")
+        return "this is a system priority class and cannot be deleted"
+    if resource.kind == "Namespace" and resource.name in _LASTING_NAMESPACES:
+        return "this namespace may not be deleted"
+    return ""
+
+
+def delete(cluster: Cluster, resource: Resource) -> None:
+    if why := undeletable(resource):
+        raise forbidden(KINDS[resource.kind], resource.name, why)
     if resource.kind != "Namespace":
         cluster.remove(resource)
-    elif resource.name in _LASTING_NAMESPACES:
-        raise forbidden(KINDS["Namespace"], resource.name, "this namespace may not be deleted")
     elif resource.deleted is None:
         cluster.put(replace(resource, deleted=cluster.now, status={"phase": "Terminating"}))

@@ -93,4 +93,4 @@ def _forget_with_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: 
         cluster.forget(LastApplied, old.key)
 
 
-LAST_APPLIED = Controller("LastApplied", lambda cluster, key: None, on_pod=_forget_with_pod)
+LAST_APPLIED = Controller("LastApplied", on_pod=_forget_with_pod)

@@ -28,12 +28,14 @@ class Group:
 class PodIndex:
     def __init__(self, pods: dict[str, Pod]) -> None:
         self.groups: dict[int, Group] = {}
-        self.by_owner: dict[str, dict[int, Group]] = {}
+        self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
         self.nodes = NodeTable(self._shapes_on)
         self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
+        self.with_host_ports: dict[int, dict[int, Group]] = {}  # by port
+        self.by_priority: dict[int, dict[int, Group]] = {}
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
         self._pods = pods
         self._labels: LabelIndex[int] = LabelIndex()
@@ -50,8 +52,11 @@ class PodIndex:
         group = self.groups[key] if new else self.groups.pop(key)
         shape, present = group.shape, new is not None
         self._labels.file(shape.namespace, key, shape.labels, present=present)
-        if shape.owner:
-            file_under(self.by_owner, shape.owner.uid, key, group if present else None)
+        entry = group if present else None
+        file_under(self.by_priority, shape.priority, key, entry)
+        file_under(self.by_owner, shape.owner.uid if shape.owner else "", key, entry)
+        for host_port in shape.host_ports:
+            file_under(self.with_host_ports, host_port.port, key, entry)
         if shape.affinity:
             for role, terms in shape.affinity._asdict().items():
                 for position, term in enumerate(terms):

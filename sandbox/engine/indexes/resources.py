@@ -10,7 +10,7 @@ from sandbox.engine.indexes.labels import SelectorIndex, file_under
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Labels, Resource
 
-_SELECTING = ("Service", "PodDisruptionBudget", "ReplicaSet", "StatefulSet", "DaemonSet", "Job")
+_SELECTING = ("Service", "PodDisruptionBudget", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job")
 _by_serial = attrgetter("serial")
 
 

@@ -58,7 +58,8 @@ class PodShape:
         self.spec = spec
         self.namespace = template.namespace
         self.labels = template.labels
-        self.owner = template.owner
+        self.owner = owner = template.owner
+        self.owner_task = f"{owner.kind} {owner.kind}/{template.namespace}/{owner.name}" if owner else ""
         self.priority: int = spec.get("priority", 0)
         self.scheduler: str = spec["schedulerName"]
         self.gated = "schedulingGates" in spec

@@ -1,0 +1,89 @@
+"""Owners: waking them, claiming pods for them, and collecting what they leave behind."""
+
+from __future__ import annotations
+
+from sandbox.engine.apiserver import resources
+from sandbox.engine.apiserver.pods import delete_pod, rewrite
+from sandbox.engine.cluster import ANY_KIND, Cluster, Controller, by_serial
+from sandbox.engine.indexes.resources import oldest_first, pod_selector
+from sandbox.engine.objects.kinds import KINDS, resource_key
+from sandbox.engine.objects.metadata import owner_of, owner_reference, shared_metadata
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.records import Owner, Pod, Resource
+
+_CLAIMANTS = ("ReplicaSet", "StatefulSet", "DaemonSet", "Job")
+
+
+def owner_key(owner: Owner, namespace: str) -> str:
+    kind = KINDS.get(owner.kind)
+    return resource_key(owner.kind, namespace if not kind or kind.namespaced else "", owner.name)
+
+
+def find_owner(cluster: Cluster, owner: Owner | None, namespace: str) -> Resource | None:
+    found = cluster.resources.get(owner_key(owner, namespace)) if owner else None
+    return found if found and owner and found.uid == owner.uid else None
+
+
+def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
+    """Adopt the orphans that the owner's selector matches, let go of pods that it no longer does, and return its own."""
+    selector, index = pod_selector(owner), cluster.pod_index
+    strays = [g for g in index.by_owner.get(owner.uid, {}).values() if not selector.matches(g.shape.labels)]
+    if "" in index.by_owner:
+        strays += [group for group in index.matching(owner.namespace, selector) if not group.shape.owner]
+    for pod in sorted([pod for group in strays for pod in group.pods.values() if pod.active], key=by_serial):
+        template = cluster.shape(pod).template
+        metadata = shared_metadata(template)
+        others = [each for each in metadata.get("ownerReferences", ()) if not each.get("controller")]
+        metadata["ownerReferences"] = others if template.owner else [owner_reference(owner_of(owner)), *others]
+        rewrite(cluster, pod, metadata, template.spec)
+    return cluster.pods_of(owner.uid)
+
+
+def _wake_owner(cluster: Cluster, owner: Owner, namespace: str) -> None:
+    if owner.kind in cluster.controllers:
+        cluster.wake(owner.kind, f"{owner.kind}/{namespace}/{owner.name}")
+
+
+def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
+    if shape.owner_task:
+        if shape.owner_task in cluster.state.queue.rows:  # nearly always, and this runs for every change to a pod
+            return
+        assert shape.owner
+        _wake_owner(cluster, shape.owner, shape.namespace)
+        if not old:
+            _collect_if_orphaned(cluster, shape.owner, shape.namespace)
+    elif not old:
+        for kind in _CLAIMANTS:
+            for claimant in cluster.index.selecting(kind, shape.namespace, shape.labels):
+                _wake_owner(cluster, owner_of(claimant), shape.namespace)
+
+
+def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
+    """A controller named after a kind looks after the objects of that kind, and hears of what they own."""
+    subject = new or old
+    assert subject
+    if new and new.kind in cluster.controllers:
+        cluster.wake(new.kind, new.key)
+    if subject.owner:
+        _wake_owner(cluster, subject.owner, subject.namespace)
+        if not old:
+            _collect_if_orphaned(cluster, subject.owner, subject.namespace)
+    if not new and (subject.uid in cluster.index.by_owner or subject.uid in cluster.pod_index.by_owner):
+        cluster.wake(OWNERSHIP.name, subject.uid)
+
+
+def _collect_if_orphaned(cluster: Cluster, owner: Owner, namespace: str) -> None:
+    # An owner of an unknown kind cannot be looked for, so upstream leaves its dependents alone too.
+    if owner.uid and owner.kind in KINDS and owner.kind != "Pod" and not find_owner(cluster, owner, namespace):
+        cluster.wake(OWNERSHIP.name, owner.uid)
+
+
+def _collect(cluster: Cluster, owner_uid: str) -> None:
+    for dependent in oldest_first(cluster.index.by_owner.get(owner_uid, {}).values()):
+        if not resources.undeletable(dependent):
+            resources.delete(cluster, dependent)
+    for pod in cluster.pods_of(owner_uid):
+        delete_pod(cluster, pod)
+
+
+OWNERSHIP = Controller("GarbageCollector", _collect, _on_pod, ((ANY_KIND, _on_resource),))

@@ -1,0 +1,115 @@
+"""One scheduling cycle: filter, sample, score, choose."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.nodes import Ints
+from sandbox.engine.records import Decision, Pod
+from sandbox.engine.scheduler.filtering import DETAILED_UP_TO, Sieve, refusals
+from sandbox.engine.scheduler.framework import Scorer
+from sandbox.engine.scheduler.plugins import SCORERS
+from sandbox.engine.scheduler.plugins.node_resources import NodeResourcesFit
+
+_BEST_KEPT = 3
+
+
+def enough_nodes(count: int) -> int:
+    """How many feasible nodes the scheduler looks for before it stops searching."""
+    return count if count < 100 else max(100, count * max(5, 50 - count // 125) // 100)
+
+
+class Cycle:
+    """Serves pod after pod of one template, for as long as nothing else changes in the cluster."""
+
+    def __init__(self, cluster: Cluster, pod: Pod) -> None:
+        cluster.nodes.refresh()
+        self.cluster, self.shape, self.names = cluster, cluster.shape(pod), cluster.nodes.names
+        self.nominated = pod.waiting.nominated if pod.waiting else ""
+        self.sieve = Sieve(cluster, pod, self.shape)
+        self._wanted = enough_nodes(len(self.names))
+        self._last_row: int | None = None
+        self._filter()
+
+    def _filter(self) -> None:
+        self.verdict = self.sieve.verdict()
+        self._feasible = self.verdict.fits.nonzero()[0]
+        self._refusals = refusals(self.verdict, self.names)
+        self._position: int | None = None
+
+    @cached_property
+    def _scoring(self) -> tuple[tuple[str, ...], list[Scorer], list[int]]:
+        """The plugins' names, those that vary by node first, and the scores of the ones that do not."""
+        made = [(name, make(self.cluster, self.shape, weight)) for name, weight, make in SCORERS]
+        varying = {name: scorer for name, scorer in made if isinstance(scorer, Scorer)}
+        constant = {name: score for name, score in made if isinstance(score, int)}
+        return (*varying, *constant), list(varying.values()), list(constant.values())
+
+    def any_fits(self) -> bool:
+        if (row := self._last_row) is not None:
+            # Left until now, since for the last pod of a template it would be wasted.
+            self._last_row = None
+            for scorer in self._scoring[1]:
+                scorer.placed(row)
+            if self.sieve.placed(row):
+                self._filter()
+        return len(self._feasible) > 0
+
+    def choose(self) -> tuple[str, Decision]:
+        """The best node, with ties broken at random. The caller binds the pod to it."""
+        rows = self._sample()
+        plugins, scorers, constants = self._scoring
+        columns = [scorer.score(rows) for scorer in scorers]
+        totals = columns[0] + 0 if len(columns) == 1 else columns[0] + columns[1]
+        for column in columns[2:]:
+            totals += column
+        best = (totals == totals.item(totals.argmax())).nonzero()[0]
+        winner = best.item(self.cluster.random() % len(best) if len(best) > 1 else 0)
+        self._last_row = rows.item(winner)
+
+        if len(self.names) <= DETAILED_UP_TO:
+            kept, scores = rows.tolist(), [score for column in columns for score in column.tolist()]
+        else:
+            leaders = [winner]
+            while len(leaders) < min(_BEST_KEPT, len(rows)):
+                totals[leaders[-1]] = -1
+                leaders.append(int(totals.argmax()))
+            kept, scores = [rows.item(i) for i in leaders], [column.item(i) for column in columns for i in leaders]
+        for constant in constants:
+            scores += [constant] * len(kept)
+        names, now = self.names, self.cluster.counters.now
+        nodes = tuple([names[row] for row in kept])
+        return names[self._last_row], Decision(now, len(names), len(self._feasible), plugins, nodes, tuple(scores), self._refusals)
+
+    def _sample(self) -> Ints:
+        feasible, wanted, counters = self._feasible, self._wanted, self.cluster.counters
+        if self.nominated and (row := self.cluster.nodes.row_of.get(self.nominated)) is not None and self.verdict.fits[row]:
+            return np.array([row], dtype=np.int64)
+        if len(feasible) <= wanted:
+            return feasible
+        # Each search resumes where the last one stopped, so that all nodes get their turn.
+        if self._position is None:
+            self._position = int(feasible.searchsorted(counters.next_node))
+            self._twice = np.concatenate((feasible, feasible))
+        start = self._position % len(feasible)
+        self._position = start + wanted
+        counters.next_node = self._twice.item(self._position - 1) + 1
+        return self._twice[start : self._position]
+
+    def failure(self, preemption: str = "", victims: tuple[str, ...] = ()) -> Decision:
+        rule, blocker = self.shape.node_rule, ""
+        if rule and rule.named_nodes() == set():
+            blocker = "pod affinity terms conflict"
+        fit = next((each for each, _ in self.verdict.failures if isinstance(each, NodeResourcesFit)), None)
+        return Decision(
+            self.cluster.now,
+            len(self.names),
+            refusals=self._refusals,
+            shortages=fit.shortages() if fit else (),
+            blocker=blocker,
+            preemption=preemption,
+            victims=victims,
+        )

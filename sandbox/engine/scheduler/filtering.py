@@ -1,0 +1,108 @@
+"""Which nodes can take a template's pod, and for each of the others, the first filter that said no."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.nodes import Ints, Mask
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.records import Pod, Refusal
+from sandbox.engine.scheduler.framework import ALL_ROWS, Failure, Filter, Rows
+from sandbox.engine.scheduler.plugins import FILTERS
+
+DETAILED_UP_TO = 100
+"""In clusters of up to this many nodes, a decision keeps every node's reasons and scores."""
+
+
+class Verdict(NamedTuple):
+    fits: Mask
+    failures: list[tuple[Filter, Failure]]
+
+    def curable(self) -> Mask:
+        """The nodes on which removing pods might help."""
+        curable = ~self.fits
+        for _, failure in self.failures:
+            curable &= ~(failure.where & failure.final)
+        return curable
+
+
+class Sieve:
+    def __init__(self, cluster: Cluster, pod: Pod, shape: PodShape) -> None:
+        self._cluster = cluster
+        self.filters = [each for make in FILTERS if (each := make(cluster, shape))]
+        self._weights: dict[int, list[int]] = {}
+        self._own = pod, shape
+        self._nominated = self._weigh_nominated(pod, shape) if cluster.pod_index.nominated else None
+        self._checked: list[list[Failure] | None] = [None] * len(self.filters)
+
+    def weigh(self, pod: Pod) -> list[int]:
+        """What a pod adds to all that the filters count, end to end."""
+        if pod.template not in self._weights:
+            shape = self._cluster.shape(pod)
+            self._weights[pod.template] = [amount for each in self.filters for amount in each.weigh(pod, shape)]
+        return self._weights[pod.template]
+
+    def _weigh_nominated(self, pod: Pod, shape: PodShape) -> Ints | None:
+        """Room is kept for pods of equal or higher priority that wait for their victims to go."""
+        cluster, nodes = self._cluster, self._cluster.nodes
+        extra = np.zeros((len(self.weigh(pod)), len(nodes.names)), dtype=np.int64)
+        for other in cluster.pod_index.nominated.values():
+            row = nodes.row_of.get(other.waiting.nominated) if other.waiting else None
+            if row is not None and other.key != pod.key and cluster.shape(other).priority >= shape.priority:
+                extra[:, row] += self.weigh(other)
+        return extra if extra.any() else None
+
+    def verdict(self) -> Verdict:
+        count = len(self._cluster.nodes.names)
+        if self._nominated is not None:
+            return self.trial(ALL_ROWS, np.zeros_like(self._nominated))
+        for position, each in enumerate(self.filters):
+            if self._checked[position] is None:
+                self._checked[position] = each.check(ALL_ROWS, None)
+        return _first_failures(count, zip(self.filters, self._checked, strict=True))
+
+    def trial(self, rows: Rows, extra: Ints) -> Verdict:
+        """With `extra` on each node. It has to fit both with the nominated pods and without them."""
+        checked = []
+        for imagined in [extra] if self._nominated is None else [extra + self._nominated[:, rows], extra]:
+            start = 0
+            for each in self.filters:
+                width = len(each.weigh(*self._own))
+                checked.append((each, each.check(rows, imagined[start : start + width])))
+                start += width
+        return _first_failures(extra.shape[1], checked)
+
+    def placed(self, row: int) -> bool:
+        """True if the verdict has to be asked for again."""
+        changed = self._nominated is not None
+        for position, each in enumerate(self.filters):
+            if each.placed(row):
+                self._checked[position], changed = None, True
+        return changed
+
+
+def _first_failures(count: int, checked: Iterable[tuple[Filter, list[Failure] | None]]) -> Verdict:
+    fits, found = np.empty(count, dtype=np.bool_), []
+    fits.fill(True)
+    for each, failures in checked:
+        reaching = fits
+        for reason, where, final in failures or ():
+            where = where & (reaching if each.reports_all else fits)
+            if np.count_nonzero(where):
+                found.append((each, Failure(reason, where, final)))
+                fits = fits > where
+    return Verdict(fits, found)
+
+
+def refusals(verdict: Verdict, names: Sequence[str]) -> tuple[Refusal, ...]:
+    detailed = len(names) <= DETAILED_UP_TO
+    return tuple(
+        [
+            Refusal(each.name, reason, int(np.count_nonzero(where)), tuple([names[row] for row in np.flatnonzero(where)]) if detailed else ())
+            for each, (reason, where, _) in verdict.failures
+        ]
+    )

@@ -1,0 +1,131 @@
+"""Plugins that compare a pod with Node objects alone: cordons, taints, node affinity and images."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.nodes import Ints, Mask, NodeTable
+from sandbox.engine.objects.placement import CORDON, NodeRule, Taint, untolerated
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.scheduler.framework import MAX_SCORE, Filter, Fixed, Relative, Scorer, zeros
+
+
+class NodeUnschedulable(Fixed):
+    name = "NodeUnschedulable"
+
+
+class TaintToleration(Fixed):
+    name = "TaintToleration"
+
+
+class NodeAffinity(Fixed):
+    name = "NodeAffinity"
+
+
+def cordon_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
+    nodes = cluster.nodes
+    cordoned = nodes.derived("cordoned", lambda: _unless_none(nodes.column(lambda node: node.cordoned) > 0))
+    if cordoned is None or not untolerated([CORDON], shape.tolerations, "NoSchedule"):
+        return None
+    return NodeUnschedulable("node(s) were unschedulable", cordoned)
+
+
+def _unless_none(mask: Mask) -> Mask | None:
+    return mask if mask.any() else None
+
+
+def untolerated_counts(nodes: NodeTable, shape: PodShape, *effects: str) -> Ints | None:
+    """By node, or None if there are none anywhere. Nodes with the same taints are judged once."""
+
+    def numbered() -> tuple[Ints, list[tuple[Taint, ...]]]:
+        numbers: dict[tuple[Taint, ...], int] = {}
+        return nodes.column(lambda node: numbers.setdefault(node.taints, len(numbers))), list(numbers)
+
+    number_of, distinct = nodes.derived("taints", numbered)
+    counts = [len(untolerated(taints, shape.tolerations, *effects)) if taints else 0 for taints in distinct]
+    return np.array(counts, dtype=np.int64).take(number_of) if any(counts) else None
+
+
+def taint_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
+    counts = untolerated_counts(cluster.nodes, shape, "NoSchedule", "NoExecute")
+    return None if counts is None else TaintToleration("node(s) had untolerated taint(s)", counts > 0)
+
+
+def taint_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int:
+    counts = untolerated_counts(cluster.nodes, shape, "PreferNoSchedule")
+    return weight * MAX_SCORE if counts is None else Relative(weight, counts, reverse=True)
+
+
+def matching_nodes(nodes: NodeTable, rule: NodeRule) -> Mask:
+    named = rule.named_nodes()
+    if named is None:
+        return nodes.derived(rule, lambda: nodes.column(lambda node: rule.matches(node.name, node.labels)) > 0)
+    return _among(nodes, {name for name in named & nodes.row_of.keys() if rule.matches(name, nodes.by_name[name].labels)})
+
+
+def _among(nodes: NodeTable, names: set[str]) -> Mask:
+    mask = np.zeros(len(nodes.names), dtype=np.bool_)
+    mask[[nodes.row_of[name] for name in names if name in nodes.row_of]] = True
+    return mask
+
+
+def named_nodes_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
+    """Affinity to nodes by name rules the others out before any filter sees them."""
+    named = shape.node_rule.named_nodes() if shape.node_rule else None
+    if named is None:
+        return None
+    return NodeAffinity("node(s) didn't satisfy plugin(s) [NodeAffinity]", ~_among(cluster.nodes, named))
+
+
+def affinity_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
+    if not shape.node_rule:
+        return None
+    return NodeAffinity("node(s) didn't match Pod's node affinity/selector", ~matching_nodes(cluster.nodes, shape.node_rule))
+
+
+def affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
+    nodes, preferences = cluster.nodes, shape.node_preferences
+    if not preferences:
+        return None
+
+    def summed() -> Ints:
+        return nodes.column(lambda node: sum(w for term, w in preferences if term.matches(node.name, node.labels)))
+
+    return Relative(weight, nodes.derived(preferences, summed))
+
+
+_MIB = 2**20
+_SMALLEST_IMAGE, _LARGEST_IMAGE = 23 * _MIB, 1000 * _MIB
+
+
+class ImageLocality(Scorer):
+    def __init__(self, weight: int, scores: Ints) -> None:
+        super().__init__(weight)
+        self._scores = weight * scores
+
+    def score(self, rows: Ints) -> Ints:
+        return self._scores.take(rows)
+
+
+def image_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int:
+    nodes = cluster.nodes
+    held = nodes.derived("images", lambda: _held_images(nodes))
+    if not held:
+        return 0
+    sums = zeros(len(nodes.names))
+    for _, image in shape.images:
+        size, rows = held.get(image if image.rfind(":") > image.rfind("/") else f"{image}:latest", (0, []))
+        # An image that few nodes hold counts for less, or every pod would crowd onto them.
+        sums[rows] += int(size * (len(rows) / len(nodes.names)))
+    largest = _LARGEST_IMAGE * len(shape.images)
+    return ImageLocality(weight, MAX_SCORE * (sums.clip(_SMALLEST_IMAGE, largest) - _SMALLEST_IMAGE) // (largest - _SMALLEST_IMAGE))
+
+
+def _held_images(nodes: NodeTable) -> dict[str, tuple[int, list[int]]]:
+    held: dict[str, tuple[int, list[int]]] = {}
+    for row, name in enumerate(nodes.names):
+        for image in nodes.by_name[name].node.status.get("images", ()):
+            for alias in image.get("names", ()):
+                held.setdefault(alias, (min(max(image.get("sizeBytes", 0), 0), 2**50), []))[1].append(row)
+    return held

@@ -1,0 +1,167 @@
+"""PodTopologySpread: keep the pods that a selector matches even across the values of a node label."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.nodes import Ints, Mask
+from sandbox.engine.indexes.resources import pod_selector
+from sandbox.engine.objects.placement import HOSTNAME, ZONE, Spread
+from sandbox.engine.objects.selectors import EVERYTHING
+from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.records import Pod
+from sandbox.engine.scheduler.counting import DomainTally, rows_of
+from sandbox.engine.scheduler.framework import (
+    ANY_CHANGE,
+    MAX_SCORE,
+    Failure,
+    Filter,
+    Rows,
+    Scorer,
+    highest,
+    lowest,
+    zeros,
+)
+from sandbox.engine.scheduler.plugins.node_rules import matching_nodes, untolerated_counts
+
+SKEWED = "node(s) didn't match pod topology spread constraints"
+
+
+def _with_every_label(cluster: Cluster, spreads: list[Spread]) -> Mask:
+    mask: Mask = np.logical_and.reduce([cluster.nodes.domains(spread.topology)[0] > 0 for spread in spreads])
+    return mask
+
+
+class _Counted:
+    """One constraint's matching pods, by domain, on the nodes that it takes into account."""
+
+    def __init__(self, cluster: Cluster, shape: PodShape, spread: Spread, eligible: Mask | None) -> None:
+        nodes = cluster.nodes
+        if spread.honours_affinity and shape.node_rule:
+            allowed = matching_nodes(nodes, shape.node_rule)
+            eligible = allowed if eligible is None else eligible & allowed
+        if spread.honours_taints and (taints := untolerated_counts(nodes, shape, "NoSchedule", "NoExecute")) is not None:
+            eligible = taints == 0 if eligible is None else eligible & (taints == 0)
+        self.spread, self.eligible = spread, eligible
+        self.tally = DomainTally(nodes, spread.topology)
+        self.matches_self = spread.selector.matches(shape.labels)
+        # Upstream counts no pods at all for an empty selector.
+        self.counts_self = self.matches_self and bool(spread.selector.requirements)
+        if spread.selector.requirements:
+            for row in rows_of(nodes, cluster.pod_index.matching(shape.namespace, spread.selector), terminating=False):
+                self.add(row)
+
+    def add(self, row: int) -> None:
+        if self.eligible is None or self.eligible.item(row):
+            self.tally.add(row, 1)
+
+
+class SpreadFilter(Filter):
+    name = "PodTopologySpread"
+    cured_by = ANY_CHANGE
+
+    def __init__(self, cluster: Cluster, shape: PodShape, spreads: list[Spread]) -> None:
+        labelled = _with_every_label(cluster, spreads)
+        self._namespace = shape.namespace
+        self._unlabelled = not labelled.all()
+        self._counts = [_Counted(cluster, shape, spread, labelled) for spread in spreads]
+        self._domains = [np.flatnonzero(np.bincount(each.tally.domain_of[each.eligible])) for each in self._counts]
+
+    def weigh(self, pod: Pod, shape: PodShape) -> Sequence[int]:
+        # Unlike the first count, upstream's adjustments do not leave Terminating pods out.
+        return [shape.namespace == self._namespace and c.spread.selector.matches(shape.labels) for c in self._counts]
+
+    def check(self, rows: Rows, extra: Ints | None) -> list[Failure]:
+        failures = []
+        for position, (counted, domains) in enumerate(zip(self._counts, self._domains, strict=True)):
+            spread, tally = counted.spread, counted.tally
+            if self._unlabelled:
+                failures.append(Failure(f"{SKEWED} (missing required label)", tally.domain_of[rows] == 0))
+            here = tally.at(rows, None if extra is None else extra[position])
+            least: int | Ints = 0
+            if len(domains) >= spread.min_domains:
+                sums = tally.sums.take(domains)
+                least = lowest(sums)
+                if extra is not None:  # the node's own domain has changed, and may have been or become the emptiest
+                    next_least = np.partition(sums, 1)[1] if len(sums) > 1 else 2**31
+                    emptiest = tally.domain_of[rows] == domains[sums.argmin()]
+                    least = np.minimum(here, np.where(emptiest, next_least, least))
+            failures.append(Failure(SKEWED, here > least + spread.max_skew - counted.matches_self, final=False))
+        return failures
+
+    def placed(self, row: int) -> bool:
+        for counted in self._counts:
+            if counted.counts_self:
+                counted.add(row)
+        return True
+
+
+class SpreadScorer(Scorer):
+    def __init__(self, cluster: Cluster, shape: PodShape, weight: int, spreads: list[Spread]) -> None:
+        super().__init__(weight)
+        # A pod's own constraints pass over nodes that lack one of their labels; the default ones do not.
+        labelled = _with_every_label(cluster, spreads) if shape.spreads else None
+        self._labelled = None if labelled is None or labelled.all() else labelled
+        self._counts = [_Counted(cluster, shape, spread, self._labelled) for spread in spreads]
+        self._costs: list[tuple[float, np.ndarray]] = [(0, zeros(0))] * len(spreads)
+
+    def score(self, rows: Ints) -> Ints:
+        if self._labelled is None:
+            return self._score(rows)
+        scores, labelled = zeros(len(rows)), self._labelled.take(rows)
+        if labelled.any():
+            scores[labelled] = self._score(rows[labelled])
+        return scores
+
+    def _score(self, rows: Ints) -> Ints:
+        cost = None
+        for position, counted in enumerate(self._counts):
+            domains = counted.tally.domain_of.take(rows)
+            size = len(rows) if counted.spread.topology == HOSTNAME else np.count_nonzero(np.bincount(domains))
+            per_pod, by_domain = self._costs[position]
+            if per_pod != log(size + 2):
+                per_pod = log(size + 2)
+                by_domain = counted.tally.sums * per_pod + (counted.spread.max_skew - 1)
+                by_domain[0] = 0
+                self._costs[position] = per_pod, by_domain
+            cost = by_domain.take(domains) if cost is None else cost + by_domain.take(domains)
+        assert cost is not None
+        rounded = np.rint(cost).astype(np.int64)
+        most = highest(rounded)
+        if not most:
+            return rounded + self.weight * MAX_SCORE
+        scores: Ints = (most + lowest(rounded) - rounded) * MAX_SCORE // most * self.weight
+        return scores
+
+    def placed(self, row: int) -> None:
+        for counted, (per_pod, by_domain) in zip(self._counts, self._costs, strict=True):
+            if counted.counts_self:
+                counted.add(row)
+                if per_pod and (domain := counted.tally.domain_of.item(row)):
+                    by_domain[domain] = counted.tally.sums.item(domain) * per_pod + (counted.spread.max_skew - 1)
+
+
+def spread_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
+    spreads = [spread for spread in shape.spreads if spread.hard]
+    return SpreadFilter(cluster, shape, spreads) if spreads else None
+
+
+def spread_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
+    spreads = [each for each in shape.spreads if not each.hard] if shape.spreads else _default_spreads(cluster, shape)
+    return SpreadScorer(cluster, shape, weight, spreads) if spreads else None
+
+
+def _default_spreads(cluster: Cluster, shape: PodShape) -> list[Spread]:
+    """The pods of a Service, ReplicaSet or StatefulSet are spread over hosts and zones unless they say otherwise."""
+    selecting = cluster.index.selecting("Service", shape.namespace, shape.labels)
+    owner = shape.owner
+    if owner and owner.kind in ("ReplicaSet", "StatefulSet") and (found := cluster.get(owner.kind, shape.namespace, owner.name)):
+        selecting.append(found)
+    selector = EVERYTHING
+    for each in selecting:
+        selector &= pod_selector(each)
+    return [Spread(selector, HOSTNAME, 3), Spread(selector, ZONE, 5)] if selector.requirements else []

@@ -1,0 +1,115 @@
+"""DefaultPreemption: find the node where removing lower-priority pods does the least harm."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.scheduler import tally
+from sandbox.engine.records import Pod
+from sandbox.engine.scheduler.cycle import Cycle
+
+BY_SCHEDULER = "PreemptionByScheduler"
+_NO_VICTIMS = "No preemption victims found for incoming pod"
+_NOT_HELPFUL = "Preemption is not helpful for scheduling"
+
+
+class Plan(NamedTuple):
+    node: str
+    victims: list[Pod]  # most important first
+    over_budget: set[str]
+
+
+def ineligible(cycle: Cycle) -> str:
+    cluster, shape = cycle.cluster, cycle.shape
+    if shape.spec["preemptionPolicy"] == "Never":
+        return "not eligible due to preemptionPolicy=Never."
+    row = cluster.nodes.row_of.get(cycle.nominated)
+    if row is not None and cycle.verdict.curable()[row]:
+        for pod in cluster.pods_on(cycle.nominated):
+            if pod.ending and pod.ending.disruption == BY_SCHEDULER and cluster.shape(pod).priority < shape.priority:
+                return "not eligible due to a terminating pod on the nominated node."
+    return ""
+
+
+def plan(cycle: Cycle) -> Plan | str:
+    """The best plan, or why there is none."""
+    cluster, count = cycle.cluster, len(cycle.names)
+    rows = np.flatnonzero(cycle.verdict.curable()).tolist()
+    reasons = Counter({_NOT_HELPFUL: count - len(rows)})
+    plans: list[Plan] = []
+    if min(cluster.pod_index.by_priority) >= cycle.shape.priority:
+        reasons[_NO_VICTIMS] = len(rows)
+    elif rows:
+        # Like upstream, stop at a tenth of the nodes or 100, starting anywhere, once one breaks no budget.
+        enough, start = max(100, len(rows) // 10), cluster.random() % len(rows)
+        rows = rows[start:] + rows[:start]
+        while rows and (len(plans) < enough or all(each.over_budget for each in plans)):
+            share = enough - len(plans) if len(plans) < enough // 2 else enough // 2
+            plans += _try_nodes(cycle, rows[:share], reasons)
+            rows = rows[share:]
+    return min(plans, key=lambda each: _harm(cluster, each)) if plans else tally(count, reasons.items())
+
+
+def _importance(cluster: Cluster, pod: Pod) -> tuple[int, int, int]:
+    """Sorts the pod that it is worst to lose first."""
+    return -cluster.shape(pod).priority, cluster.now if pod.started is None else pod.started, pod.serial
+
+
+def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Plan]:
+    """Remove every lower pod, then put back each that can stay. All the nodes take each turn together."""
+    cluster, sieve, priority = cycle.cluster, cycle.sieve, cycle.shape.priority
+    trials = []
+    for row in rows:
+        on_node = cluster.pod_index.on_node.get(cycle.names[row], {}).values()
+        if lower := [pod for pod in on_node if cluster.shape(pod).priority < priority]:
+            lower.sort(key=lambda pod: _importance(cluster, pod))
+            protected = _over_budget(cluster, lower)
+            lower.sort(key=lambda pod: pod.key not in protected)  # those get the first chance to stay
+            trials.append((row, lower, protected))
+    reasons[_NO_VICTIMS] += len(rows) - len(trials)
+    if not trials:
+        return []
+    tried = np.array([row for row, _, _ in trials], dtype=np.int64)
+    turns = max(len(lower) for _, lower, _ in trials)
+    weights = np.zeros((turns, len(sieve.weigh(trials[0][1][0])), len(trials)), dtype=np.int64)
+    for column, (_, lower, _) in enumerate(trials):
+        weights[: len(lower), :, column] = [sieve.weigh(pod) for pod in lower]
+    extra = -weights.sum(axis=0)
+    emptied = sieve.trial(tried, extra)
+    for _, failure in emptied.failures:
+        reasons[failure.reason] += int(np.count_nonzero(failure.where))
+    stays = []
+    for weight in weights:
+        stays.append(sieve.trial(tried, extra + weight).fits)
+        extra += weight * stays[-1]
+    plans = []
+    for (row, lower, protected), possible, stayed in zip(trials, emptied.fits, np.transpose(stays).tolist(), strict=True):
+        if possible and (victims := [pod for pod, stay in zip(lower, stayed, strict=False) if not stay]):
+            victims.sort(key=lambda pod: _importance(cluster, pod))
+            plans.append(Plan(cycle.names[row], victims, protected & {pod.key for pod in victims}))
+    return plans
+
+
+def _over_budget(cluster: Cluster, pods: list[Pod]) -> set[str]:
+    """The pods whose loss would break a budget, if they all went in this order."""
+    allowed: dict[str, int] = {}
+    found = set()
+    for pod in pods if "PodDisruptionBudget" in cluster.index.by_kind else ():
+        shape = cluster.shape(pod)
+        for budget in cluster.index.selecting("PodDisruptionBudget", shape.namespace, shape.labels):
+            if budget.spec["selector"] and shape.labels:  # here, an empty selector matches nothing
+                allowed[budget.key] = allowed.get(budget.key, budget.status["disruptionsAllowed"]) - 1
+                if allowed[budget.key] < 0:
+                    found.add(pod.key)
+    return found
+
+
+def _harm(cluster: Cluster, plan: Plan) -> tuple[int, ...]:
+    priorities = [cluster.shape(pod).priority for pod in plan.victims]
+    _, oldest_start, _ = _importance(cluster, plan.victims[0])
+    # Each priority is raised by 2^31 before summing, or many victims of negative priority would look cheap.
+    return len(plan.over_budget), priorities[0], sum(priorities) + 2**31 * len(priorities), len(priorities), -oldest_start
