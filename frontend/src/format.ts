@@ -30,8 +30,9 @@ export function stopwatch(ms: number) {
 export const qualified = ({ namespace, name }: { namespace: string; name: string }) =>
   namespace && namespace !== "default" ? `${namespace}/${name}` : name;
 
-/** A Deployment's pod without its template hash: web-7d4b9c8f6-x2k9p is web-…x2k9p. */
-export function shortName({ name, workload }: { name: string; workload: string }) {
+/** A Deployment's pod without its template hash: web-7d4b9c8f6-x2k9p has the stem web and the tail x2k9p. */
+export function nameParts({ name, workload }: { name: string; workload: string }) {
   const [kind, owner = ""] = workload.split("/");
-  return kind === "Deployment" && name.startsWith(`${owner}-`) ? `${owner}…${name.slice(-5)}` : name;
+  const generated = kind === "Deployment" && name.startsWith(`${owner}-`);
+  return generated ? { stem: owner, tail: name.slice(-5) } : { stem: name, tail: "" };
 }

@@ -1,11 +1,11 @@
 import { OctagonX, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { ObjectRef, QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
-import { percent, shortName, stopwatch } from "../format";
+import { percent, stopwatch } from "../format";
 import { isShown, podRef, show } from "../router";
 import { useSession } from "../session/session";
 import { Countdown } from "../ui/Countdown";
-import { podKey } from "../ui/Pod";
+import { podKey, PodName } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 import { ObjectButton } from "./ObjectButton";
@@ -67,8 +67,7 @@ function Meter({ item, namespace }: { item: QuotaItem; namespace: string }) {
             >
               <span class="segment-label">
                 {holder.terminating && <Trash2 />}
-                <span class="clip">{shortName(holder)}</span>
-                <span class="amount">{holder.text}</span>
+                <PodName pod={holder} amount={item.resource.endsWith("pods") ? undefined : holder.text} />
               </span>
             </button>
           );

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { NodeRow, PodMark } from "../api/types";
-import { bytes, percent, plural, shortName } from "../format";
+import { bytes, percent, plural } from "../format";
 import { isShown, podRef, show } from "../router";
 import { useSession } from "../session/session";
-import { isAlive, podKey, QOS_TAGS, STATES } from "../ui/Pod";
+import { isAlive, podKey, PodName, QOS_TAGS, STATES } from "../ui/Pod";
 import { Ghosts } from "./Ghosts";
 import { reserved, type Scale } from "./scale";
 import { UsageGrip } from "./UsageGrip";
@@ -60,8 +60,7 @@ export function RequestedLane({ node, scale, pods }: LaneProps) {
             onClick={() => show(podRef(pod))}
           >
             <span class="segment-label">
-              <span class="clip">{shortName(pod)}</span>
-              <span class="amount">{bytes(pod.request)}</span>
+              <PodName pod={pod} amount={bytes(pod.request)} />
             </span>
           </span>
         ))}
@@ -108,7 +107,7 @@ function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capa
         onClick={() => show(podRef(pod))}
       >
         <span class="excess" style={{ width: percent(Math.max(0, usage - pod.request), usage) }} />
-        <SegmentLabel name={shortName(pod)} qos={pod.qos} amount={`${assumed ? "≈" : ""}${bytes(usage)}`}>
+        <SegmentLabel pod={pod} amount={`${assumed ? "≈" : ""}${bytes(usage)}`}>
           <EvictionRank pod={pod} />
           {StateIcon && <StateIcon />}
         </SegmentLabel>
@@ -121,20 +120,19 @@ function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capa
 }
 
 interface LabelProps {
-  name: string;
-  qos: PodMark["qos"];
+  pod: Pick<PodMark, "name" | "workload" | "qos">;
   amount?: string;
   children?: ComponentChildren;
 }
 
-export function SegmentLabel({ name, qos, amount, children }: LabelProps) {
+export function SegmentLabel({ pod, amount, children }: LabelProps) {
   return (
     <span class="segment-label">
       {children}
       <span class="segment-text">
-        <span class="clip">{name}</span>
-        <span class="amount">
-          <b>{QOS_TAGS[qos]}</b> {amount}
+        <PodName pod={pod} />
+        <span class="fitted amount">
+          <b>{QOS_TAGS[pod.qos]}</b> <span>{amount}</span>
         </span>
       </span>
     </span>

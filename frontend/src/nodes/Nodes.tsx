@@ -56,6 +56,9 @@ export function Nodes({ total }: { total: number }) {
           </li>
         ))}
         <li>
+          <i class="swatch system" /> system
+        </li>
+        <li>
           <i class="swatch above" /> above its request
         </li>
         <li>

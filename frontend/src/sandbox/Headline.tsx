@@ -22,16 +22,20 @@ export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | 
     <header class="headline">
       <h1>
         {totals.pods + totals.workloads ? `${plural(totals.running, "pod")} running` : quiet}
-        {news.length > 0 && <em>, {news.join(", ")}</em>}
+        {news.map((item) => (
+          <>
+            , <em>{item}</em>
+          </>
+        ))}
       </h1>
       {totals.nodes > 0 && (
         <p>
+          {plural(totals.nodes, "node")} · {bytes(totals.requested)} of {bytes(totals.allocatable)} requested
           {totals.nodesUnderPressure > 0 && (
             <span class="badge" data-alarm>
-              <TriangleAlert /> {plural(totals.nodesUnderPressure, "node")} under pressure
+              <TriangleAlert /> {whole(totals.nodesUnderPressure)} under pressure
             </span>
-          )}{" "}
-          {plural(totals.nodes, "node")} · {bytes(totals.requested)} of {bytes(totals.allocatable)} requested
+          )}
         </p>
       )}
     </header>

@@ -94,12 +94,15 @@ function mostTelling(feed: FeedItem[]) {
 }
 
 function LatestEvent() {
-  const { feed, playback } = useSession();
+  const { feed, playback, waitsForPlay, info } = useSession();
   const latest = mostTelling(feed.value);
   const { halted } = playback.value;
   return (
     <div class="latest" role="status" aria-label="Latest event">
       {halted && <p class="hint">{halted}</p>}
+      {info.canEdit && waitsForPlay.value && (
+        <p class="hint nudge">Paused, and the cluster has work to do. Press Play.</p>
+      )}
       {latest ? (
         <button title={latest.sentence} onClick={() => showSubject(latest)}>
           {latest.warning && <TriangleAlert class="bad" aria-label="Warning" />}

@@ -23,7 +23,7 @@ export function Diagram() {
         {PODS.map(({ name, qos, request, usage }) => (
           <span class="segment" data-qos={qos} style={{ width: `${usage}%` }}>
             <span class="excess" style={{ width: `${100 * Math.max(0, 1 - request / usage)}%` }} />
-            <SegmentLabel name={name} qos={qos} />
+            <SegmentLabel pod={{ name, qos, workload: "" }} />
           </span>
         ))}
       </div>

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { SunMoon } from "lucide-preact";
+import { Contrast } from "lucide-preact";
 import { stored } from "../storage";
 import { IconButton, Link } from "./Button";
 
@@ -27,5 +27,5 @@ export function ThemeButton() {
     const dark = theme.value ? theme.value === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     theme.value = dark ? "light" : "dark";
   };
-  return <IconButton icon={SunMoon} label="Switch between light and dark" onClick={flip} />;
+  return <IconButton icon={Contrast} label="Switch between light and dark" onClick={flip} />;
 }

@@ -13,7 +13,7 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { PodMark } from "../api/types";
-import { shortName } from "../format";
+import { nameParts } from "../format";
 import { isShown, podRef, show } from "../router";
 
 export const QOS_TAGS = { Guaranteed: "G", Burstable: "Bu", BestEffort: "BE" } as const;
@@ -52,12 +52,23 @@ export function StateBadge({ state }: { state: State }) {
   );
 }
 
+/** A name and then an amount on one line. What does not fit is dropped whole, the random tail first. */
+export function PodName({ pod, amount }: { pod: Pick<PodMark, "name" | "workload">; amount?: string }) {
+  const { stem, tail } = nameParts(pod);
+  return (
+    <span class="fitted">
+      <span class="clip">{stem}</span> {amount && <span class="amount">{amount}</span>}{" "}
+      {tail && <span class="tail">{tail}</span>}
+    </span>
+  );
+}
+
 export function PodChip({ pod, children }: { pod: PodMark; children?: ComponentChildren }) {
   const ref = podRef(pod);
   return (
     <button class="chip" title={pod.name} aria-pressed={isShown(ref)} onClick={() => show(ref)}>
       <QosTag qos={pod.qos} />
-      <span class="clip">{shortName(pod)}</span>
+      <PodName pod={pod} />
       {children}
     </button>
   );
