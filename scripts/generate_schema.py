@@ -1,6 +1,6 @@
 """Boil an API server's OpenAPI document down to the table that the engine reads objects by.
 
-    kubectl get --raw /openapi/v2 | python scripts/generate_schema.py > sandbox/engine/objects/schema.json
+kubectl get --raw /openapi/v2 | python scripts/generate_schema.py > sandbox/engine/objects/schema.json
 """
 
 import json
@@ -14,7 +14,13 @@ READ_KINDS = {
     "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota", "RuntimeClass", "Secret", "Service",
     "StatefulSet", "StorageClass",
 }  # fmt: skip
-LEAVES = {"Quantity": "quantity", "IntOrString": "intstr", "Time": "string", "FieldsV1": "any", "RawExtension": "any"}
+LEAVES = {
+    "Quantity": "quantity",
+    "IntOrString": "intstr",
+    "Time": "string",
+    "FieldsV1": "any",
+    "RawExtension": "any",
+}
 SCALARS = {"string": "string", "boolean": "bool", "number": "any"}
 
 document = json.load(sys.stdin)
@@ -54,7 +60,8 @@ for path, operations in document["paths"].items():
     identity = operations["post"]["x-kubernetes-group-version-kind"]
     api_version = f"{identity['group']}/{identity['version']}".lstrip("/")
     kind = kinds.setdefault(
-        identity["kind"], {"plural": path.rpartition("/")[2], "namespaced": "{namespace}" in path, "versions": {}}
+        identity["kind"],
+        {"plural": path.rpartition("/")[2], "namespaced": "{namespace}" in path, "versions": {}},
     )
     body = next(p for p in operations["post"]["parameters"] if "schema" in p)
     kind["versions"][api_version] = type_of(body["schema"]) if identity["kind"] in READ_KINDS else ""

@@ -67,6 +67,8 @@ class Use(_Action):
 
 class Drain(_Action):
     target: Target
+    force: bool = False  # evict bare pods too
+    delete_emptydir_data: bool = False
 
 
 class Fail(_Action):

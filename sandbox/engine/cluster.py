@@ -83,7 +83,9 @@ class Cluster:
         return oldest_first(found.values()) if found else []
 
     def owned_by(self, owner: Resource, kind: str) -> list[Resource]:
-        return oldest_first([each for each in self.index.by_owner.get(owner.uid, {}).values() if each.kind == kind])
+        return oldest_first(
+            [each for each in self.index.by_owner.get(owner.uid, {}).values() if each.kind == kind]
+        )
 
     def shape(self, pod: Pod) -> PodShape:
         return self.groups[pod.template].shape
@@ -94,7 +96,9 @@ class Cluster:
 
     def pods_of(self, owner_uid: str) -> list[Pod]:
         groups = self.pod_index.by_owner.get(owner_uid)
-        return sorted([pod for g in groups.values() for pod in g.pods.values()], key=by_serial) if groups else []
+        return (
+            sorted([pod for g in groups.values() for pod in g.pods.values()], key=by_serial) if groups else []
+        )
 
     def pods_matching(self, namespace: str, selector: Selector) -> list[Pod]:
         groups = self.pod_index.matching(namespace, selector)
@@ -118,7 +122,9 @@ class Cluster:
 
     def set_spec(self, resource: Resource, spec: Json, **fields: Any) -> Resource:
         generation = resource.generation + (spec != resource.spec)
-        return self.put(replace(resource, body=resource.body | {"spec": spec}, generation=generation, **fields))
+        return self.put(
+            replace(resource, body=resource.body | {"spec": spec}, generation=generation, **fields)
+        )
 
     def remove(self, old: Resource) -> None:
         self.counters.version += 1
@@ -168,7 +174,9 @@ class Cluster:
         if isinstance(subject, Pod):
             self.events.append(Occurrence(self.counters.now, "Pod", subject.key, cause))
         else:
-            self.events.append(Occurrence(self.counters.now, subject.kind, subject.key.partition("/")[2], cause))
+            self.events.append(
+                Occurrence(self.counters.now, subject.kind, subject.key.partition("/")[2], cause)
+            )
 
     # Controllers' queues, timers and memories
 

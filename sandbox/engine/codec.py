@@ -27,7 +27,9 @@ _list: Any = list
 
 encode = msgspec.msgpack.encode
 decode_changes: Callable[[bytes], Changes] = msgspec.msgpack.Decoder(_batch[_any_of(Memo)]).decode
-decode_events: Callable[[bytes], list[Event]] = msgspec.msgpack.Decoder(_list[_occurrence[_any_of(Cause)]]).decode
+decode_events: Callable[[bytes], list[Event]] = msgspec.msgpack.Decoder(
+    _list[_occurrence[_any_of(Cause)]]
+).decode
 decode_pod = msgspec.msgpack.Decoder(Pod).decode
 decode_resource = msgspec.msgpack.Decoder(Resource).decode
 decode_template = msgspec.msgpack.Decoder(Template).decode

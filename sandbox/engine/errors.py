@@ -29,14 +29,23 @@ class Denial(Record, frozen=True):
 
     def because(self) -> str:
         if self.overdrafts:
-            sums = [f"{o.resource} at {o.used} of {o.hard}, with no room for {o.requested} more" for o in self.overdrafts]
+            sums = [
+                f"{o.resource} at {o.used} of {o.hard}, with no room for {o.requested} more"
+                for o in self.overdrafts
+            ]
             return f"quota {self.quota} has {'; and '.join(sums)}"
         if self.unspecified:
             items = [resource for resource, _ in self.unspecified]
             containers = sorted({name for _, names in self.unspecified for name in names})
-            who = f"container {containers[0]} does not" if len(containers) == 1 else f"{listed(containers)} do not"
+            who = (
+                f"container {containers[0]} does not"
+                if len(containers) == 1
+                else f"{listed(containers)} do not"
+            )
             return f"quota {self.quota} makes every container state {listed(items)}, and {who}"
-        _, found, cause = self.message.replace(" is invalid: ", " is forbidden: ").partition(" is forbidden: ")
+        _, found, cause = self.message.replace(" is invalid: ", " is forbidden: ").partition(
+            " is forbidden: "
+        )
         return (cause if found else self.message).rstrip(".")
 
 

@@ -13,7 +13,12 @@ _sorted_encoding = msgspec.msgpack.Encoder(order="deterministic").encode
 
 
 def generated_name(prefix: str, entropy: int) -> str:
-    return prefix[:_LONGEST_PREFIX] + _PAIRS[entropy % 729] + _PAIRS[entropy // 729 % 729] + _LETTERS[(entropy >> 32) % 27]
+    return (
+        prefix[:_LONGEST_PREFIX]
+        + _PAIRS[entropy % 729]
+        + _PAIRS[entropy // 729 % 729]
+        + _LETTERS[(entropy >> 32) % 27]
+    )
 
 
 def uid_of(entropy: int) -> str:

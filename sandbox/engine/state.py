@@ -86,7 +86,9 @@ class State:
         self._savepoint: tuple[Counters, Trail] | None = None
 
     def take_changes(self) -> Changes:
-        return Batch(copy(self.counters), **{name: table.take_changes() for name, table in self._tables.items()})
+        return Batch(
+            copy(self.counters), **{name: table.take_changes() for name, table in self._tables.items()}
+        )
 
     def snapshot(self) -> Changes:
         return Batch(copy(self.counters), **{name: dict(table.rows) for name, table in self._tables.items()})

@@ -38,7 +38,11 @@ def placement_caveats(spec: Json) -> list[str]:
     """What a real scheduler would weigh for this pod, and this one does not."""
     found = []
     if any("persistentVolumeClaim" in volume or "ephemeral" in volume for volume in spec.get("volumes", ())):
-        found.append("Volumes are not modelled: a real cluster would also need its claims bound and attachable.")
+        found.append(
+            "Volumes are not modelled: a real cluster would also need its claims bound and attachable."
+        )
     if "resourceClaims" in spec:
-        found.append("Device claims are not modelled: a real cluster would also need a node that can meet them.")
+        found.append(
+            "Device claims are not modelled: a real cluster would also need a node that can meet them."
+        )
     return found

@@ -6,13 +6,9 @@ from typing import Literal
 
 import msgspec
 
+from sandbox.advice.pods import PodState
+from sandbox.engine.objects.resources import Qos
 from sandbox.engine.records import Curve
-
-Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
-PodState = Literal[
-    "pending", "starting", "running", "not-ready", "crash-looping", "terminating",
-    "evicted", "oom-killed", "failed", "succeeded",
-]  # fmt: skip
 
 
 class Drawn(msgspec.Struct, frozen=True, rename="camel"):

@@ -12,7 +12,14 @@ from sandbox.engine.records import SECOND, Json, Pod, Resource
 
 _NATIVE = ("cpu", "memory", "ephemeral-storage")
 _BY_CLASS = ".storageclass.storage.k8s.io/"
-_PLAIN_COUNTS = ("configmaps", "persistentvolumeclaims", "replicationcontrollers", "resourcequotas", "secrets", "services")
+_PLAIN_COUNTS = (
+    "configmaps",
+    "persistentvolumeclaims",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "services",
+)
 POD_OBJECT: Amounts = {"count/pods": ONE}
 
 
@@ -28,7 +35,9 @@ def pod_charge(shape: PodShape) -> Amounts:
             charge[name] = charge[f"requests.{name}"] = value
         elif is_extended(name):
             charge[f"requests.{name}"] = value
-    return charge | {f"limits.{name}": value for name, value in shape.stated_limits.items() if name in _NATIVE}
+    return charge | {
+        f"limits.{name}": value for name, value in shape.stated_limits.items() if name in _NATIVE
+    }
 
 
 def charged_until(pod: Pod) -> int | None:
@@ -56,7 +65,9 @@ def object_charge(kind: Kind, spec: Json) -> Amounts:
         if storage := stated(spec, "requests").get("storage"):
             charge["requests.storage"] = storage
         if storage_class := spec.get("storageClassName"):
-            charge |= {storage_class + _BY_CLASS + item: value for item, value in charge.items() if "/" not in item}
+            charge |= {
+                storage_class + _BY_CLASS + item: value for item, value in charge.items() if "/" not in item
+            }
     return charge
 
 
@@ -76,9 +87,15 @@ def _in_scope(scope: Json, shape: PodShape) -> bool:
         case "BestEffort" | "NotBestEffort" as name:
             return (shape.qos == "BestEffort") == (name == "BestEffort")
         case "PriorityClass":
-            return Requirement("priorityClassName", scope["operator"], tuple(scope.get("values", ()))).matches(shape.spec)
+            return Requirement(
+                "priorityClassName", scope["operator"], tuple(scope.get("values", ()))
+            ).matches(shape.spec)
         case "CrossNamespacePodAffinity":
             # Parsed for no namespace, only the terms that name none themselves are left with ("",).
             affinity = PodAffinity.of(shape.spec.get("affinity", {}), "") or ()
-            return any(t.namespaces != ("",) or t.namespace_selector is not NOTHING for terms in affinity for t in terms)
+            return any(
+                t.namespaces != ("",) or t.namespace_selector is not NOTHING
+                for terms in affinity
+                for t in terms
+            )
     return False

@@ -28,7 +28,11 @@ _ZERO_IS_UNSET = {
 _ALWAYS_PRESENT = {
     type_name: names
     for type_name, fields in FIELDS.items()
-    if (names := [name for name in ("metadata", "spec", "template", "jobTemplate") if fields.get(name) in FIELDS])
+    if (
+        names := [
+            name for name in ("metadata", "spec", "template", "jobTemplate") if fields.get(name) in FIELDS
+        ]
+    )
 }
 
 
@@ -92,7 +96,11 @@ def _value(raw: Any, wanted: str, holder: str, path: Path, unknown: list[str]) -
     elif wanted == "any" or given is bool:
         return raw
     what = _JSON_TYPES.get(given, "null") + (f" {raw}" if wanted in _RANGES and given in (int, float) else "")
-    go_type = wanted.replace("{}", "map[string]").replace("intstr", "int32").replace("quantity", "resource.Quantity")
+    go_type = (
+        wanted.replace("{}", "map[string]")
+        .replace("intstr", "int32")
+        .replace("quantity", "resource.Quantity")
+    )
     field = f"{holder.partition('.')[2]}.{_spell(path, indexes=False)}"
     raise DecodingError(f"json: cannot unmarshal {what} into Go struct field {field} of type {go_type}")
 

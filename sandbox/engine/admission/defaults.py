@@ -27,12 +27,12 @@ CONSTANTS: dict[str, Json] = {
     "v1.ProjectedVolumeSource": {"defaultMode": 0o644},
     "v1.DownwardAPIVolumeSource": {"defaultMode": 0o644},
     "v1.PodSpec": {
-    "dnsPolicy": "ClusterFirst",
-    "restartPolicy": "Always",
-    "schedulerName": "default-scheduler",
-    "securityContext": {},
-    "terminationGracePeriodSeconds": 30,
-},
+        "dnsPolicy": "ClusterFirst",
+        "restartPolicy": "Always",
+        "schedulerName": "default-scheduler",
+        "securityContext": {},
+        "terminationGracePeriodSeconds": 30,
+    },
     "v1.ReplicaSetSpec": {"replicas": 1},
     "v1.DeploymentSpec": {"replicas": 1, "revisionHistoryLimit": 10, "progressDeadlineSeconds": 600},
     "v1.PriorityClass": {"value": 0, "preemptionPolicy": "PreemptLowerPriority"},
@@ -53,14 +53,20 @@ def _container(container: Json) -> None:
 def _deployment(spec: Json) -> None:
     strategy = spec.setdefault("strategy", {})
     if strategy.setdefault("type", "RollingUpdate") == "RollingUpdate":
-        strategy["rollingUpdate"] = {"maxUnavailable": "25%", "maxSurge": "25%", **strategy.get("rollingUpdate", {})}
+        strategy["rollingUpdate"] = {
+            "maxUnavailable": "25%",
+            "maxSurge": "25%",
+            **strategy.get("rollingUpdate", {}),
+        }
 
 
 def _limit_range_item(item: Json) -> None:
     if item.get("type") == "Container":
         default = item.get("max", {}) | item.get("default", {})
         request = item.get("min", {}) | default | item.get("defaultRequest", {})
-        item.update({field: value for field, value in (("default", default), ("defaultRequest", request)) if value})
+        item.update(
+            {field: value for field, value in (("default", default), ("defaultRequest", request)) if value}
+        )
 
 
 def _service_port(port: Json) -> None:
@@ -97,10 +103,20 @@ def for_pod(template_spec: Json) -> Json:
     for container in all_containers(spec):
         resources = container["resources"]
         if "limits" in resources:
-            container["resources"] = {**resources, "requests": resources["limits"] | resources.get("requests", {})}
+            container["resources"] = {
+                **resources,
+                "requests": resources["limits"] | resources.get("requests", {}),
+            }
         if spec.get("hostNetwork") and "ports" in container:
-            container["ports"] = [{"hostPort": port.get("containerPort"), **port} for port in container["ports"]]
+            container["ports"] = [
+                {"hostPort": port.get("containerPort"), **port} for port in container["ports"]
+            ]
     if limits := spec.get("resources", {}).get("limits"):
-        summed = {name: v for name, v in spelled(container_total(spec, "requests")).items() if name in COMPUTE}
-        spec["resources"] = {**spec["resources"], "requests": limits | summed | spec["resources"].get("requests", {})}
+        summed = {
+            name: v for name, v in spelled(container_total(spec, "requests")).items() if name in COMPUTE
+        }
+        spec["resources"] = {
+            **spec["resources"],
+            "requests": limits | summed | spec["resources"].get("requests", {}),
+        }
     return spec

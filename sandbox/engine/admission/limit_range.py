@@ -32,7 +32,9 @@ def pod_breaches(limit_range: Resource, spec: Json) -> Iterator[str]:
             for container in [*apps, *all_containers(spec)[: -len(apps)]]:
                 yield from _breaches(item, stated(container, "requests"), stated(container, "limits"))
         elif item["type"] == "Pod":
-            yield from _breaches(item, pod_total(spec, "requests", overhead=False), pod_total(spec, "limits", overhead=False))
+            yield from _breaches(
+                item, pod_total(spec, "requests", overhead=False), pod_total(spec, "limits", overhead=False)
+            )
 
 
 def claim_breaches(limit_range: Resource, spec: Json) -> Iterator[str]:
@@ -55,7 +57,9 @@ def _breaches(item: Json, requests: Amounts, limits: Amounts, capped: str = "lim
                     break
     for name, most in amounts(item.get("maxLimitRequestRatio") if capped == "limit" else None).items():
         rule = f"{name} max limit to request ratio per {item['type']} is {most}"
-        if absent := next((side for side, values in sides.items() if name not in values or not values[name].milli), None):
+        if absent := next(
+            (side for side, values in sides.items() if name not in values or not values[name].milli), None
+        ):
             yield f"{rule}, but no {absent} is specified or {absent} is 0"
         elif limits[name].milli * 1000 > most.milli * requests[name].milli:
             yield f"{rule}, but provided ratio is {limits[name].milli / requests[name].milli:f}"

@@ -27,7 +27,10 @@ def admit(cluster: Cluster, kind: Kind, item: Json, old: Json | None) -> None:
     name = item["metadata"]["name"]
     if not old and len(cluster.resources) >= MOST_OBJECTS:
         raise forbidden(kind, name, f"a sandbox holds at most {MOST_OBJECTS:,} objects besides pods")
-    if kind.name in WORKLOADS and max(item["spec"].get("replicas", 0), item["spec"].get("parallelism", 0)) > MOST_PODS:
+    if (
+        kind.name in WORKLOADS
+        and max(item["spec"].get("replicas", 0), item["spec"].get("parallelism", 0)) > MOST_PODS
+    ):
         raise forbidden(kind, name, f"a sandbox holds at most {MOST_PODS:,} pods")
     if kind.name == "PriorityClass" and item.get("globalDefault"):
         for other in cluster.of_kind("PriorityClass"):

@@ -10,7 +10,12 @@ from sandbox.engine.objects.placement import PREFERRED, REQUIRED
 from sandbox.engine.records import Json, Labels
 
 _NODE_LOSS_TOLERATIONS = [
-    {"key": f"node.kubernetes.io/{trouble}", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}
+    {
+        "key": f"node.kubernetes.io/{trouble}",
+        "operator": "Exists",
+        "effect": "NoExecute",
+        "tolerationSeconds": 300,
+    }
     for trouble in ("not-ready", "unreachable")
 ]
 
@@ -46,10 +51,14 @@ def _set_priority(cluster: Cluster, metadata: Json, spec: Json) -> None:
         if not chosen:
             raise _refusal(metadata, f"no PriorityClass with name {name} was found")
     else:
-        chosen = next((each for each in cluster.of_kind("PriorityClass") if each.body.get("globalDefault")), None)
+        chosen = next(
+            (each for each in cluster.of_kind("PriorityClass") if each.body.get("globalDefault")), None
+        )
     if chosen:
         spec["priorityClassName"] = chosen.name
-    value, policy = (chosen.body["value"], chosen.body["preemptionPolicy"]) if chosen else (0, "PreemptLowerPriority")
+    value, policy = (
+        (chosen.body["value"], chosen.body["preemptionPolicy"]) if chosen else (0, "PreemptLowerPriority")
+    )
     for field, computed, words in (
         ("priority", value, "integer value of priority"),
         ("preemptionPolicy", policy, "string value of PreemptionPolicy"),
@@ -75,8 +84,12 @@ def _apply_runtime_class(cluster: Cluster, metadata: Json, spec: Json) -> None:
         runtime = cluster.get("RuntimeClass", "", name)
         if not runtime:
             raise _refusal(metadata, f'pod rejected: RuntimeClass "{name}" not found')
-        if (overhead := runtime.body.get("overhead", {}).get("podFixed")) and spec.setdefault("overhead", overhead) != overhead:
-            raise _refusal(metadata, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
+        if (overhead := runtime.body.get("overhead", {}).get("podFixed")) and spec.setdefault(
+            "overhead", overhead
+        ) != overhead:
+            raise _refusal(
+                metadata, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead"
+            )
         scheduling = runtime.body.get("scheduling", {})
         for key, value in scheduling.get("nodeSelector", {}).items():
             spec["nodeSelector"] = {key: value} | spec.get("nodeSelector", {})
@@ -86,7 +99,9 @@ def _apply_runtime_class(cluster: Cluster, metadata: Json, spec: Json) -> None:
         if more := [each for each in scheduling.get("tolerations", ()) if each not in spec["tolerations"]]:
             spec["tolerations"] = spec["tolerations"] + more
     if "overhead" in spec and not overhead:
-        raise _refusal(metadata, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
+        raise _refusal(
+            metadata, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead"
+        )
 
 
 def _with_label_keys(rules: Json, labels: Labels) -> Json:
@@ -102,10 +117,14 @@ def _with_label_keys(rules: Json, labels: Labels) -> Json:
         if not more or "labelSelector" not in term:
             return term
         selector = term["labelSelector"]
-        return term | {"labelSelector": selector | {"matchExpressions": selector.get("matchExpressions", []) + more}}
+        return term | {
+            "labelSelector": selector | {"matchExpressions": selector.get("matchExpressions", []) + more}
+        }
 
     changed = {
         REQUIRED: [narrowed(term) for term in rules.get(REQUIRED, ())],
-        PREFERRED: [e | {"podAffinityTerm": narrowed(e.get("podAffinityTerm", {}))} for e in rules.get(PREFERRED, ())],
+        PREFERRED: [
+            e | {"podAffinityTerm": narrowed(e.get("podAffinityTerm", {}))} for e in rules.get(PREFERRED, ())
+        ],
     }
     return {field: changed[field] for field in rules}

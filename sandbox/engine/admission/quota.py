@@ -29,7 +29,9 @@ def check_specified(quotas: list[Resource], shape: PodShape, name: str) -> None:
         unspecified = []
         for item in sorted(quota.status.get("hard", {}).keys() & _MUST_BE_STATED.keys()):
             side, resource = _MUST_BE_STATED[item]
-            lacking = [c["name"] for c in all_containers(shape.spec) if resource not in c["resources"].get(side, ())]
+            lacking = [
+                c["name"] for c in all_containers(shape.spec) if resource not in c["resources"].get(side, ())
+            ]
             if lacking:
                 unspecified.append((item, tuple(sorted(lacking))))
         if unspecified:
@@ -47,7 +49,11 @@ def charge(cluster: Cluster, quotas: list[Resource], kind: Kind, name: str, cost
 
 def charge_object(cluster: Cluster, kind: Kind, item: Json, old: Json | None) -> None:
     metadata = item["metadata"]
-    if quotas := [quota for quota in cluster.of_kind("ResourceQuota", metadata.get("namespace", "")) if not scopes_of(quota)]:
+    if quotas := [
+        quota
+        for quota in cluster.of_kind("ResourceQuota", metadata.get("namespace", ""))
+        if not scopes_of(quota)
+    ]:
         cost = object_charge(kind, item.get("spec", {}))
         if old:
             add_to(cost, object_charge(kind, old.get("spec", {})), -1)

@@ -10,7 +10,10 @@ from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Json, Pod, Resource
 from sandbox.engine.render import render_pod, render_resource
 
-_BUILT_IN_GROUPS = {"extensions", *(version.rpartition("/")[0] for kind in KINDS.values() for version in kind.versions)}
+_BUILT_IN_GROUPS = {
+    "extensions",
+    *(version.rpartition("/")[0] for kind in KINDS.values() for version in kind.versions),
+}
 
 
 def kind_of(item: Json) -> Kind:
@@ -57,4 +60,8 @@ def targeted(cluster: Cluster, kind: Kind, target: Target) -> list[Pod | Resourc
 
 
 def rendered(cluster: Cluster, record: Pod | Resource) -> Json:
-    return render_pod(record, cluster.shape(record).template) if isinstance(record, Pod) else render_resource(record)
+    return (
+        render_pod(record, cluster.shape(record).template)
+        if isinstance(record, Pod)
+        else render_resource(record)
+    )

@@ -28,7 +28,11 @@ def merge(current: Json, patch: Json, type_name: str) -> Json:
     for field, value in patch.items():
         if field.startswith(_DIRECTIVES):
             directive, _, listed = field.partition("/")
-            if directive == "$deleteFromPrimitiveList" and isinstance(value, list) and isinstance(result.get(listed), list):
+            if (
+                directive == "$deleteFromPrimitiveList"
+                and isinstance(value, list)
+                and isinstance(result.get(listed), list)
+            ):
                 result[listed] = [each for each in result[listed] if each not in value]
             continue
         inner, strategies, key = _field(type_name, field)
@@ -64,7 +68,9 @@ def _merge_list(current: list[Any], patch: list[Any], type_name: str, key: str) 
             matches.clear()
             continue
         match = matches.pop(0) if matches else None
-        patched.append((match, merge({} if match is None else current[match], item, type_name) if key else item))
+        patched.append(
+            (match, merge({} if match is None else current[match], item, type_name) if key else item)
+        )
     # Items keep the patch's order, and those it does not name stay ahead of the ones they preceded.
     untouched = sorted((position for left in positions.values() for position in left), reverse=True)
     merged = []
@@ -85,7 +91,9 @@ def with_removals(applied: Json, last: Json, type_name: str) -> Json:
             patch[field] = _changed_map(value if isinstance(value, dict) else {}, before, inner, strategies)
         elif isinstance(before, list) and isinstance(value, list) and key:
             earlier = {repr(item[key]): item for item in before if isinstance(item, dict) and key in item}
-            patch[field] = [_changed_map(i, earlier.pop(_identity(i, key), {}), inner, strategies) for i in value]
+            patch[field] = [
+                _changed_map(i, earlier.pop(_identity(i, key), {}), inner, strategies) for i in value
+            ]
             patch[field] += [{key: item[key], "$patch": "delete"} for item in earlier.values()]
     for field in applied.keys() - last.keys():
         if isinstance(applied[field], dict):

@@ -32,7 +32,11 @@ class PodMaker:
     @staticmethod
     def of(cluster: Cluster, owner: Resource, template: Json) -> PodMaker:
         """For a controller's pods, from a pod template that has been validated."""
-        metadata = {field: value for field, value in template["metadata"].items() if field in ("labels", "annotations")}
+        metadata = {
+            field: value
+            for field, value in template["metadata"].items()
+            if field in ("labels", "annotations")
+        }
         metadata |= {
             "namespace": owner.namespace,
             "generateName": f"{owner.name}-",
@@ -54,7 +58,9 @@ class PodMaker:
         if len(cluster.pods) >= MOST_PODS:
             raise forbidden(POD, given, f"a sandbox holds at most {MOST_PODS:,} pods")
         if self._quotas:
-            quota.charge(cluster, [cluster.resources[each.key] for each in self._quotas], POD, given, self._charge)
+            quota.charge(
+                cluster, [cluster.resources[each.key] for each in self._quotas], POD, given, self._charge
+            )
         counters = cluster.counters
         pod = Pod(key, shape.template.id, entropy, counters.now, counters.version + 1)
         if "nodeName" in self._spec:
@@ -92,7 +98,9 @@ def rewrite(cluster: Cluster, pod: Pod, metadata: Json, spec: Json) -> Pod:
     changed = replace(pod, template=new.template.id, generation=pod.generation + (new.spec != old.spec))
     if not pod.node and (pod.waiting or (old.gated and not new.gated)):
         order = pod.waiting.order if pod.waiting else cluster.counters.version
-        changed = replace(changed, waiting=Waiting(order, nominated=pod.waiting.nominated if pod.waiting else ""))
+        changed = replace(
+            changed, waiting=Waiting(order, nominated=pod.waiting.nominated if pod.waiting else "")
+        )
     elif pod.phase == "Running" and pod.active:
         changed = replace(changed, due=cluster.now)  # its kubelet takes another look
     return cluster.put_pod(changed, new)
@@ -101,7 +109,9 @@ def rewrite(cluster: Cluster, pod: Pod, metadata: Json, spec: Json) -> Pod:
 def bind(cluster: Cluster, pod: Pod, node: str) -> None:
     shape = cluster.shape(pod)
     if pod.deleted is not None:
-        raise conflict("pods/binding", pod.name, f"pod {pod.name} is being deleted, cannot be assigned to a host")
+        raise conflict(
+            "pods/binding", pod.name, f"pod {pod.name} is being deleted, cannot be assigned to a host"
+        )
     if pod.node:
         raise conflict("pods/binding", pod.name, f'pod {pod.name} is already assigned to node "{pod.node}"')
     if shape.gated:
@@ -132,7 +142,11 @@ def evict(cluster: Cluster, pod: Pod) -> None:
             why = "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
             raise ApiError(500, why)
         _spend(cluster, budgets[0], pod)
-    delete_pod(cluster, pod, Ending(cluster.now, disruption="EvictionByEvictionAPI", disruption_message="Eviction API: evicting"))
+    delete_pod(
+        cluster,
+        pod,
+        Ending(cluster.now, disruption="EvictionByEvictionAPI", disruption_message="Eviction API: evicting"),
+    )
 
 
 def _spend(cluster: Cluster, budget: Resource, pod: Pod) -> None:

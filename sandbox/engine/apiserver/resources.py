@@ -20,7 +20,9 @@ _LASTING_NAMESPACES = ("default", "kube-system", "kube-public")
 _FIRST_STATUS: dict[str, Json] = {
     "Namespace": {"phase": "Active"},
     "ReplicaSet": {"replicas": 0},
-    "PodDisruptionBudget": dict.fromkeys(("currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"), 0),
+    "PodDisruptionBudget": dict.fromkeys(
+        ("currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"), 0
+    ),
 }
 
 
@@ -39,7 +41,20 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
         raise ApiError(409, f'{kind.resource} "{name}" already exists')
     admit(cluster, kind, item, None)
     status = _FIRST_STATUS.get(kind.name, {})
-    blank = Resource(key, "", kind.name, namespace, name, uid_of(entropy), cluster.now, cluster.counters.version + 1, {}, status, {}, {})
+    blank = Resource(
+        key,
+        "",
+        kind.name,
+        namespace,
+        name,
+        uid_of(entropy),
+        cluster.now,
+        cluster.counters.version + 1,
+        {},
+        status,
+        {},
+        {},
+    )
     return _store(cluster, _filled(cluster, blank, item, None))
 
 

@@ -37,7 +37,9 @@ class Writer:
             last = cluster.recall(LastApplied, record.key)
             patch = item
             if self.like_kubectl:
-                patch = with_removals(item, last.item if last else {}, self.kind.versions.get(item["apiVersion"], ""))
+                patch = with_removals(
+                    item, last.item if last else {}, self.kind.versions.get(item["apiVersion"], "")
+                )
             outcome = self.patch(record, patch)
         else:
             record, outcome = self._create(self._decoded(item, namespace)), "created"
@@ -52,7 +54,9 @@ class Writer:
             raise ApiError(400, "the apiVersion and kind of an object cannot be changed")
         new = self._decoded(merged, record.namespace)
         if (name := new["metadata"].get("name", "")) != record.name:
-            raise ApiError(400, f"the name of the object ({name}) does not match the name on the URL ({record.name})")
+            raise ApiError(
+                400, f"the name of the object ({name}) does not match the name on the URL ({record.name})"
+            )
         stored: Pod | Resource
         if isinstance(record, Pod):
             tolerate_node_loss(new["spec"])
@@ -64,7 +68,9 @@ class Writer:
 
     def _create(self, item: Json) -> Pod | Resource:
         if self.kind.name == "Pod":
-            return pods.PodMaker(self.cluster, item["metadata"], item["spec"]).create(item["metadata"].get("name", ""))
+            return pods.PodMaker(self.cluster, item["metadata"], item["spec"]).create(
+                item["metadata"].get("name", "")
+            )
         return resources.create(self.cluster, self.kind, item)
 
     def _decoded(self, item: Json, namespace: str) -> Json:

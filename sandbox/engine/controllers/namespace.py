@@ -23,7 +23,11 @@ def sync(cluster: Cluster, key: str) -> None:
 
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    if not new and (namespace := cluster.get("Namespace", "", shape.namespace)) and namespace.deleted is not None:
+    if (
+        not new
+        and (namespace := cluster.get("Namespace", "", shape.namespace))
+        and namespace.deleted is not None
+    ):
         cluster.wake(NAMESPACE.name, namespace.key)
 
 

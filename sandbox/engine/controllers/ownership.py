@@ -34,7 +34,9 @@ def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
         template = cluster.shape(pod).template
         metadata = shared_metadata(template)
         others = [each for each in metadata.get("ownerReferences", ()) if not each.get("controller")]
-        metadata["ownerReferences"] = others if template.owner else [owner_reference(owner_of(owner)), *others]
+        metadata["ownerReferences"] = (
+            others if template.owner else [owner_reference(owner_of(owner)), *others]
+        )
         rewrite(cluster, pod, metadata, template.spec)
     return cluster.pods_of(owner.uid)
 
@@ -46,7 +48,9 @@ def _wake_owner(cluster: Cluster, owner: Owner, namespace: str) -> None:
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
     if shape.owner_task:
-        if shape.owner_task in cluster.state.queue.rows:  # nearly always, and this runs for every change to a pod
+        if (
+            shape.owner_task in cluster.state.queue.rows
+        ):  # nearly always, and this runs for every change to a pod
             return
         assert shape.owner
         _wake_owner(cluster, shape.owner, shape.namespace)
@@ -74,7 +78,12 @@ def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -
 
 def _collect_if_orphaned(cluster: Cluster, owner: Owner, namespace: str) -> None:
     # An owner of an unknown kind cannot be looked for, so upstream leaves its dependents alone too.
-    if owner.uid and owner.kind in KINDS and owner.kind != "Pod" and not find_owner(cluster, owner, namespace):
+    if (
+        owner.uid
+        and owner.kind in KINDS
+        and owner.kind != "Pod"
+        and not find_owner(cluster, owner, namespace)
+    ):
         cluster.wake(OWNERSHIP.name, owner.uid)
 
 

@@ -50,14 +50,24 @@ def sync(cluster: Cluster, key: str) -> None:
         cluster.emit(replica_set, CreateFailed(failure, retries.retry_later(cluster, replica_set, failure)))
         # The condition goes on quoting the first refusal, even when later ones differ.
         first = condition(replica_set.status, "ReplicaFailure")
-        status = status | {"conditions": [first]} if first else with_condition(status, cluster.now, "ReplicaFailure", "True", "FailedCreate", failure.message)
+        status = (
+            status | {"conditions": [first]}
+            if first
+            else with_condition(
+                status, cluster.now, "ReplicaFailure", "True", "FailedCreate", failure.message
+            )
+        )
     cluster.set_status(replica_set, status)
 
 
 def _related(cluster: Cluster, replica_set: Resource) -> list[Pod]:
     """The pods of every ReplicaSet of the same Deployment."""
     owner = find_owner(cluster, replica_set.owner, replica_set.namespace)
-    return [pod for each in cluster.owned_by(owner, "ReplicaSet") for pod in cluster.pods_of(each.uid)] if owner else []
+    return (
+        [pod for each in cluster.owned_by(owner, "ReplicaSet") for pod in cluster.pods_of(each.uid)]
+        if owner
+        else []
+    )
 
 
 REPLICA_SET = Controller("ReplicaSet", sync)

@@ -27,7 +27,9 @@ _RESYNC = 5 * MINUTE
 
 def covered_groups(cluster: Cluster, quota: Resource) -> list[Group]:
     groups = cluster.pod_index.matching(quota.namespace, EVERYTHING)
-    return sorted((group for group in groups if covers(quota, group.shape)), key=lambda group: group.shape.template.id)
+    return sorted(
+        (group for group in groups if covers(quota, group.shape)), key=lambda group: group.shape.template.id
+    )
 
 
 def _charges(cluster: Cluster, quota: Resource) -> Iterator[tuple[Amounts, int]]:
@@ -37,7 +39,12 @@ def _charges(cluster: Cluster, quota: Resource) -> Iterator[tuple[Amounts, int]]
         yield POD_OBJECT, len(group.pods) - charged
     for name in () if scopes_of(quota) else sorted(cluster.index.by_kind):
         for each in cluster.of_kind(name, quota.namespace):
-            yield object_charge(KINDS.get(name) or custom_kind(name.partition(".")[0], each.api_version), each.spec), 1
+            yield (
+                object_charge(
+                    KINDS.get(name) or custom_kind(name.partition(".")[0], each.api_version), each.spec
+                ),
+                1,
+            )
 
 
 def sync(cluster: Cluster, key: str) -> None:
@@ -51,7 +58,11 @@ def sync(cluster: Cluster, key: str) -> None:
     used = {}
     for item in filter(is_tracked, hard):
         value = total.get(item, ZERO)
-        used[item] = before[item] if item in before and Quantity.parse(before[item]).milli == value.milli else str(value)
+        used[item] = (
+            before[item]
+            if item in before and Quantity.parse(before[item]).milli == value.milli
+            else str(value)
+        )
     cluster.set_status(quota, {"hard": hard, "used": used} if hard else {})
 
 

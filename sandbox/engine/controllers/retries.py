@@ -12,7 +12,9 @@ class Retrying(Memo, frozen=True):
     denial: Denial
 
 
-def retry_later(cluster: Cluster, owner: Resource, denial: Denial, first: int = 5, longest: int = 1000 * SECOND) -> int:
+def retry_later(
+    cluster: Cluster, owner: Resource, denial: Denial, first: int = 5, longest: int = 1000 * SECOND
+) -> int:
     """Back off by doubling, and return how long it is until the next try."""
     failures = earlier.failures if (earlier := cluster.recall(Retrying, owner.key)) else 0
     cluster.remember(owner.key, Retrying(failures + 1, denial))

@@ -16,6 +16,7 @@ class Cause(Record, frozen=True, tag=True):
     component: ClassVar[str] = ""
     warning: ClassVar[bool] = False
     fate: ClassVar[Fate | None] = None
+    loop: ClassVar[str] = ""  # what to say of its subject when this is found to repeat for ever
 
     def message(self, key: str) -> str:
         """Kubernetes' words for the object `namespace/name`; empty where it records no event."""

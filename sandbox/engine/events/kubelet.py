@@ -93,6 +93,7 @@ class SystemOom(Cause, frozen=True):
 
 class BackingOff(Cause, frozen=True):
     reason = "BackOff"
+    loop = "is in a crash loop"
     component = "kubelet"
     warning = True
     container: str
@@ -101,7 +102,9 @@ class BackingOff(Cause, frozen=True):
 
     def message(self, key: str) -> str:
         namespace, _, name = key.partition("/")
-        return f"Back-off restarting failed container {self.container} in pod {name}_{namespace}({self.pod_uid})"
+        return (
+            f"Back-off restarting failed container {self.container} in pod {name}_{namespace}({self.pod_uid})"
+        )
 
     def sentence(self, name: str) -> str:
         return f"{name} keeps dying, so its next restart waits {span(self.delay)}: CrashLoopBackOff."
@@ -109,6 +112,7 @@ class BackingOff(Cause, frozen=True):
 
 class Rejected(Cause, frozen=True):
     reason = "Rejected"
+    loop = "and each of its replacements is turned away by the kubelet"
     component = "kubelet"
     warning = True
     node: str
@@ -182,6 +186,7 @@ class Reclaiming(Cause, frozen=True):
 
 class Evicted(Cause, frozen=True):
     reason = "Evicted"
+    loop = "and each of its replacements is evicted in turn"
     component = "kubelet"
     warning = True
     fate = "evicted"
@@ -216,3 +221,15 @@ def why_first(ranking: tuple[Rank, ...]) -> str:
     if victim.priority < others[0].priority:
         return f"{standing}, and it had the lowest priority{' of those over theirs' if excess > 0 else ''}"
     return f"{standing}, {'the most' if excess > 0 else 'and it came closest'} among pods of its priority"
+
+
+class Overdue(Cause, frozen=True):
+    reason = "DeadlineExceeded"
+    component = "kubelet"
+    deadline: int
+
+    def message(self, key: str) -> str:
+        return "Pod was active on the node longer than the specified deadline"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} was stopped at its activeDeadlineSeconds, {span(self.deadline)} after it started."

@@ -14,7 +14,9 @@ class NodeLost(Cause, frozen=True):
         return f"Node {bare(key)} status is now: NodeNotReady"
 
     def sentence(self, name: str) -> str:
-        return f"{name} has sent no heartbeat for 50 s. Its pods stay where they are, but are no longer Ready."
+        return (
+            f"{name} has sent no heartbeat for 50 s. Its pods stay where they are, but are no longer Ready."
+        )
 
 
 class NodeBack(Cause, frozen=True):

@@ -27,7 +27,11 @@ def failure_message(decision: Decision) -> str:
         verdict = f"0/{decision.node_count} nodes are available: {decision.blocker}."
     else:
         verdict = tally(decision.node_count, [(each.reason, each.count) for each in decision.refusals])
-    return f"{verdict} no new claims to deallocate, preemption: {decision.preemption}" if decision.preemption else verdict
+    return (
+        f"{verdict} no new claims to deallocate, preemption: {decision.preemption}"
+        if decision.preemption
+        else verdict
+    )
 
 
 def failure_cause(decision: Decision) -> str:
@@ -39,7 +43,10 @@ def failure_cause(decision: Decision) -> str:
     for short in decision.shortages:
         if short.most_free < short.wanted and short.resource != "pods":
             needs = f"it requests {amount(short.resource, short.wanted)}"
-            free, most = (size(n) if short.resource == "memory" else amount(short.resource, n) for n in (short.free, short.most_free))
+            free, most = (
+                size(n) if short.resource == "memory" else amount(short.resource, n)
+                for n in (short.free, short.most_free)
+            )
             if not short.free:
                 return f"{needs}, and no node has any unrequested"
             if short.free == short.most_free:
@@ -83,7 +90,11 @@ class Scheduled(Cause, frozen=True):
         return f"Successfully assigned {key} to {self.node}"
 
     def sentence(self, name: str) -> str:
-        why = "the only node that fits" if self.feasible == 1 else f"the best of {self.feasible:,} nodes that fit"
+        why = (
+            "the only node that fits"
+            if self.feasible == 1
+            else f"the best of {self.feasible:,} nodes that fit"
+        )
         return f"{name} was placed on {self.node}, {why}."
 
 

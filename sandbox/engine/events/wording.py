@@ -8,7 +8,9 @@ from sandbox.engine.records import SECOND
 
 
 def _short(number: float) -> str:
-    return f"{number:.{2 if number < 10 else 1 if number < 100 else 0}f}".removesuffix(".00").removesuffix(".0")
+    return f"{number:.{2 if number < 10 else 1 if number < 100 else 0}f}".removesuffix(".00").removesuffix(
+        ".0"
+    )
 
 
 def size(count: int) -> str:

@@ -42,6 +42,7 @@ class PodDeleted(Cause, frozen=True):
 
 class CreateFailed(Cause, frozen=True):
     reason = "FailedCreate"
+    loop = "keeps retrying a pod that is refused"
     warning = True
     denial: Denial
     retry_in: int

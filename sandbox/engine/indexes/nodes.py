@@ -49,6 +49,15 @@ class NodeTable:
             for resource, amount in shape.bookings:
                 (booked[resource] if resource in booked else self.booked(resource))[row] += sign * amount
 
+    def overbooked(self, name: str, shape: PodShape) -> bool:
+        """Whether the pods bound to a node request more than it has of something that this shape needs."""
+        self.refresh()
+        row, allocatable = self.row_of[name], self.by_name[name].allocatable
+        for resource in shape.requests:
+            if self._booked[resource].item(row) > allocatable.get(resource, 0):
+                return True
+        return bool(self._booked["pods"].item(row) > allocatable.get("pods", 0))
+
     def refresh(self) -> None:
         if not self._stale:
             return
@@ -71,6 +80,10 @@ class NodeTable:
         if resource not in self._booked:
             self._booked[resource] = np.zeros(len(self.names), dtype=np.int64)
         return self._booked[resource]
+
+    def total_booked(self, resource: str) -> int:
+        self.refresh()
+        return int(self.booked(resource).sum())
 
     def allocatable(self, resource: str) -> Ints:
         if resource not in self._allocatable:

@@ -57,4 +57,6 @@ class ResourceIndex:
         """The objects of a kind whose pod selector matches these labels."""
         if kind not in self.by_kind:
             return []
-        return oldest_first(self.by_kind[kind][key] for key, _ in self._selectors[kind].matching(namespace, labels))
+        return oldest_first(
+            self.by_kind[kind][key] for key, _ in self._selectors[kind].matching(namespace, labels)
+        )

@@ -19,7 +19,9 @@ def holds(status: Json, name: str) -> bool:
     return condition(status, name).get("status") == "True"
 
 
-def with_condition(status: Json, now: int, name: str, state: str, reason: str, message: str, **more: str) -> Json:
+def with_condition(
+    status: Json, now: int, name: str, state: str, reason: str, message: str, **more: str
+) -> Json:
     """A copy of `status` with the condition set. Its transition time moves only when its state does."""
     old = condition(status, name)
     since = old.get("lastTransitionTime") if old.get("status") == state else None

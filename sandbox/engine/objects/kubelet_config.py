@@ -52,7 +52,10 @@ class KubeletConfig(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_
         for signal in config.eviction_soft:
             if signal not in config.eviction_soft_grace_period:
                 raise ValueError(f"grace period must be specified for the soft eviction threshold {signal}")
-        for period in (*config.eviction_soft_grace_period.values(), config.eviction_pressure_transition_period):
+        for period in (
+            *config.eviction_soft_grace_period.values(),
+            config.eviction_pressure_transition_period,
+        ):
             parse_duration(period)
         for resource in config.kube_reserved | config.system_reserved:
             if config.reserved(resource) < 0:

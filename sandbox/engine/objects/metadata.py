@@ -45,7 +45,13 @@ def shared_metadata(record: Resource | Template) -> Json:
 def template_of(metadata: Json, spec: Json) -> Template:
     if "nodeName" in spec:
         spec = {field: value for field, value in spec.items() if field != "nodeName"}
-    parts = (metadata["namespace"], metadata.get("labels", {}), metadata.get("annotations", {}), spec, *split_metadata(metadata))
+    parts = (
+        metadata["namespace"],
+        metadata.get("labels", {}),
+        metadata.get("annotations", {}),
+        spec,
+        *split_metadata(metadata),
+    )
     return Template(digest(parts), *parts)
 
 

@@ -30,7 +30,9 @@ _MIRRORED = {CORDON.key, *_TAINT_OF.values()}
 def register(node: Json, old: Json | None, now: int) -> None:
     """Complete a decoded Node. Unlike a real one it may be resized, by applying it with other amounts."""
     metadata, status = node["metadata"], node.setdefault("status", {})
-    metadata["labels"] = {HOSTNAME: metadata["name"][:63], "kubernetes.io/os": "linux"} | metadata.get("labels", {})
+    metadata["labels"] = {HOSTNAME: metadata["name"][:63], "kubernetes.io/os": "linux"} | metadata.get(
+        "labels", {}
+    )
     config = _config(node)
     capacity, allocatable = status.get("capacity"), status.get("allocatable")
     if old:
@@ -62,7 +64,9 @@ def _allocatable(capacity: dict[str, str], config: KubeletConfig) -> dict[str, s
             withheld += threshold(config.hard, MEMORY_SIGNAL, value.value) + huge_pages
         elif name == "ephemeral-storage":
             withheld += threshold(config.hard, DISK_SIGNAL, value.value)
-        values[name] = Quantity(max(value.milli - withheld * (1 if name == "cpu" else 1000), 0), value.notation)
+        values[name] = Quantity(
+            max(value.milli - withheld * (1 if name == "cpu" else 1000), 0), value.notation
+        )
     return spelled(values)
 
 
@@ -76,8 +80,14 @@ def with_mirrored_taints(spec: Json, status: Json) -> Json:
 
 def with_taints(spec: Json, effect: str, wanted: list[str], among: set[str], **fields: str) -> Json:
     """A copy that has, of the taints with this effect and one of these keys, exactly those wanted."""
-    kept = [t for t in spec.get("taints", ()) if t["effect"] != effect or t["key"] not in among or t["key"] in wanted]
+    kept = [
+        t
+        for t in spec.get("taints", ())
+        if t["effect"] != effect or t["key"] not in among or t["key"] in wanted
+    ]
     present = {taint["key"] for taint in kept if taint["effect"] == effect}
-    taints = kept + [{"key": key, "effect": effect, **fields} for key in dict.fromkeys(wanted) if key not in present]
+    taints = kept + [
+        {"key": key, "effect": effect, **fields} for key in dict.fromkeys(wanted) if key not in present
+    ]
     rest = {field: value for field, value in spec.items() if field != "taints"}
     return rest | {"taints": taints} if taints else rest

@@ -21,7 +21,9 @@ def without_secret_values(item: Json, kind: str | None = None) -> Json:
         if isinstance(annotations := metadata.get("annotations"), dict):
             # Tools such as kubectl and kapp keep a copy of the whole object in an annotation.
             metadata["annotations"] = {
-                key: text for key, text in annotations.items() if key != LAST_APPLIED and not _quotes_data(text)
+                key: text
+                for key, text in annotations.items()
+                if key != LAST_APPLIED and not _quotes_data(text)
             }
     return kept
 

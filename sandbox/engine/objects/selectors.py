@@ -36,7 +36,9 @@ class Requirement(NamedTuple):
                 return value is not None
             case "DoesNotExist":
                 return value is None
-        if len(self.values) != 1 or not (_INTEGER.fullmatch(value or "") and _INTEGER.fullmatch(self.values[0])):
+        if len(self.values) != 1 or not (
+            _INTEGER.fullmatch(value or "") and _INTEGER.fullmatch(self.values[0])
+        ):
             return False
         difference = int(value or 0) - int(self.values[0])
         return difference > 0 if self.operator == "Gt" else difference < 0
@@ -65,7 +67,8 @@ class Selector(NamedTuple):
     def of_expressions(expressions: list[Json]) -> Selector:
         return Selector(
             tuple(
-                Requirement(e.get("key", ""), e.get("operator", ""), tuple(e.get("values", ()))) for e in expressions
+                Requirement(e.get("key", ""), e.get("operator", ""), tuple(e.get("values", ())))
+                for e in expressions
             )
         )
 

@@ -95,7 +95,9 @@ class PodShape:
         spec, requests = self.spec, self.stated_requests
         if len(spec["containers"]) > 1 or "initContainers" in spec or not _UNSTATED.keys() <= requests.keys():
             # With pod-level requests, only what the pod leaves out altogether is filled in.
-            unstated = {n: v for n, v in _UNSTATED.items() if not (stated(spec, "requests") and n in requests)}
+            unstated = {
+                n: v for n, v in _UNSTATED.items() if not (stated(spec, "requests") and n in requests)
+            }
             requests = pod_total(spec, "requests", unstated)
         elif "overhead" in spec:
             requests = pod_total(spec, "requests", _UNSTATED)
@@ -114,13 +116,16 @@ class PodShape:
     def containers(self) -> tuple[Container, ...]:
         """Sidecars, then app containers."""
         sidecars = len(self._running) - len(self.spec["containers"])
-        return tuple(self._container(each, position - sidecars) for position, each in enumerate(self._running))
+        return tuple(
+            self._container(each, position - sidecars) for position, each in enumerate(self._running)
+        )
 
     def _container(self, spec: Json, app_position: int) -> Container:
         name = spec["name"]
         requests, limits = _units(stated(spec, "requests"), LARGEST), _units(stated(spec, "limits"), LARGEST)
         curves: dict[str, Curve | None] = {
-            resource: self._notes.get(f"{resource}.{name}") or (None if app_position else self._notes.get(resource))
+            resource: self._notes.get(f"{resource}.{name}")
+            or (None if app_position else self._notes.get(resource))
             for resource in ("memory", "cpu")
         }
         return Container(
@@ -158,7 +163,8 @@ class PodShape:
     @cached_property
     def uneventful(self) -> bool:
         """Left alone, it runs for ever at the usage that it requests."""
-        return self.run_for is None and not any(name.startswith(("memory", "cpu")) for name in self._notes)
+        timed = self.start_up > SECOND or self.run_for is not None or "activeDeadlineSeconds" in self.spec
+        return not timed and not any(name.startswith("memory") for name in self._notes)
 
     @property
     def critical(self) -> bool:
@@ -192,7 +198,9 @@ class NodeShape:
         self.name = node.name
         self.labels = node.labels
         self.allocatable = _units(amounts(node.status.get("allocatable")), LARGEST)
-        self.taints = tuple(Taint(t["key"], t["effect"], t.get("value", "")) for t in node.spec.get("taints", ()))
+        self.taints = tuple(
+            Taint(t["key"], t["effect"], t.get("value", "")) for t in node.spec.get("taints", ())
+        )
         self.evicting = any(taint.effect == "NoExecute" for taint in self.taints)
         self.cordoned: bool = node.spec.get("unschedulable", False)
         self.pressures = tuple(
@@ -202,12 +210,17 @@ class NodeShape:
         )
         self._notes = parse_annotations("Node", node.annotations)
         self.config: KubeletConfig = self._notes.get("kubelet", DEFAULT_CONFIG)
+        self.stock = (
+            not self._notes
+        )  # its kubelet has the default settings, and its system uses what is reserved
 
     @cached_property
     def lines(self) -> MemoryLines:
         config = self.config
         capacity = _units(amounts(self.node.status.get("capacity")), LARGEST)
-        memory = capacity.get("memory", 0) - sum(n for name, n in capacity.items() if name.startswith("hugepages-"))
+        memory = capacity.get("memory", 0) - sum(
+            n for name, n in capacity.items() if name.startswith("hugepages-")
+        )
         # A Node does not say how the gap splits into reserve and threshold, so the threshold comes first.
         gap = max(memory - self.allocatable.get("memory", 0), 0)
         hard = threshold(config.hard, MEMORY_SIGNAL, memory)

@@ -20,7 +20,13 @@ def render_pod(pod: Pod, template: Template) -> Json:
         metadata["deletionTimestamp"] = timestamp(pod.deleted + pod.grace * SECOND)
         metadata["deletionGracePeriodSeconds"] = pod.grace
     spec = template.spec | {"nodeName": pod.node} if pod.node else template.spec
-    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec, "status": _status(pod, spec)}
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata,
+        "spec": spec,
+        "status": _status(pod, spec),
+    }
 
 
 def _status(pod: Pod, spec: Json) -> Json:
@@ -30,7 +36,9 @@ def _status(pod: Pod, spec: Json) -> Json:
         if pod.finished and ending.reason:
             status |= {"reason": ending.reason, "message": ending.message}
         if ending.disruption:
-            conditions.append(_condition("DisruptionTarget", True, ending.at, ending.disruption, ending.disruption_message))
+            conditions.append(
+                _condition("DisruptionTarget", True, ending.at, ending.disruption, ending.disruption_message)
+            )
     if pod.started is not None:
         status["startTime"] = timestamp(pod.started)
         status |= _container_statuses(pod, spec, pod.started)
@@ -41,14 +49,21 @@ def _status(pod: Pod, spec: Json) -> Json:
         why = "Scheduling is blocked due to non-empty scheduling gates"
         conditions.append(_condition("PodScheduled", False, pod.created, "SchedulingGated", why))
     elif pod.decision:
-        conditions.append(_condition("PodScheduled", False, pod.created, "Unschedulable", failure_message(pod.decision)))
+        conditions.append(
+            _condition("PodScheduled", False, pod.created, "Unschedulable", failure_message(pod.decision))
+        )
     if pod.waiting and pod.waiting.nominated:
         status["nominatedNodeName"] = pod.waiting.nominated
     return status | {"conditions": conditions} if conditions else status
 
 
 def _condition(name: str, holds: bool, since: int, reason: str = "", message: str = "") -> Json:
-    entry = {"type": name, "status": str(holds), "lastProbeTime": None, "lastTransitionTime": timestamp(since)}
+    entry = {
+        "type": name,
+        "status": str(holds),
+        "lastProbeTime": None,
+        "lastTransitionTime": timestamp(since),
+    }
     return entry | {field: text for field, text in (("reason", reason), ("message", message)) if text}
 
 
@@ -74,10 +89,14 @@ def _container_statuses(pod: Pod, spec: Json, started: int) -> Json:
     statuses = {}
     if "initContainers" in spec:
         statuses["initContainerStatuses"] = [
-            _container(pod, each, next(runs, undisturbed)) if is_sidecar(each) else _container(pod, each, completed) | {"ready": True}
+            _container(pod, each, next(runs, undisturbed))
+            if is_sidecar(each)
+            else _container(pod, each, completed) | {"ready": True}
             for each in spec["initContainers"]
         ]
-    statuses["containerStatuses"] = [_container(pod, each, next(runs, undisturbed)) for each in spec["containers"]]
+    statuses["containerStatuses"] = [
+        _container(pod, each, next(runs, undisturbed)) for each in spec["containers"]
+    ]
     return statuses
 
 

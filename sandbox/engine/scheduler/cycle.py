@@ -71,22 +71,34 @@ class Cycle:
         self._last_row = rows.item(winner)
 
         if len(self.names) <= DETAILED_UP_TO:
+            if len(rows) < len(self._feasible):  # it went to its nominated node, but users still see them all
+                rows = self._feasible
+                columns = [scorer.score(rows) for scorer in scorers]
             kept, scores = rows.tolist(), [score for column in columns for score in column.tolist()]
         else:
             leaders = [winner]
             while len(leaders) < min(_BEST_KEPT, len(rows)):
                 totals[leaders[-1]] = -1
                 leaders.append(int(totals.argmax()))
-            kept, scores = [rows.item(i) for i in leaders], [column.item(i) for column in columns for i in leaders]
+            kept, scores = (
+                [rows.item(i) for i in leaders],
+                [column.item(i) for column in columns for i in leaders],
+            )
         for constant in constants:
             scores += [constant] * len(kept)
         names, now = self.names, self.cluster.counters.now
         nodes = tuple([names[row] for row in kept])
-        return names[self._last_row], Decision(now, len(names), len(self._feasible), plugins, nodes, tuple(scores), self._refusals)
+        return names[self._last_row], Decision(
+            now, len(names), len(self._feasible), plugins, nodes, tuple(scores), self._refusals
+        )
 
     def _sample(self) -> Ints:
         feasible, wanted, counters = self._feasible, self._wanted, self.cluster.counters
-        if self.nominated and (row := self.cluster.nodes.row_of.get(self.nominated)) is not None and self.verdict.fits[row]:
+        if (
+            self.nominated
+            and (row := self.cluster.nodes.row_of.get(self.nominated)) is not None
+            and self.verdict.fits[row]
+        ):
             return np.array([row], dtype=np.int64)
         if len(feasible) <= wanted:
             return feasible

@@ -43,7 +43,9 @@ class Sieve:
         """What a pod adds to all that the filters count, end to end."""
         if pod.template not in self._weights:
             shape = self._cluster.shape(pod)
-            self._weights[pod.template] = [amount for each in self.filters for amount in each.weigh(pod, shape)]
+            self._weights[pod.template] = [
+                amount for each in self.filters for amount in each.weigh(pod, shape)
+            ]
         return self._weights[pod.template]
 
     def _weigh_nominated(self, pod: Pod, shape: PodShape) -> Ints | None:
@@ -102,7 +104,12 @@ def refusals(verdict: Verdict, names: Sequence[str]) -> tuple[Refusal, ...]:
     detailed = len(names) <= DETAILED_UP_TO
     return tuple(
         [
-            Refusal(each.name, reason, int(np.count_nonzero(where)), tuple([names[row] for row in np.flatnonzero(where)]) if detailed else ())
+            Refusal(
+                each.name,
+                reason,
+                int(np.count_nonzero(where)),
+                tuple([names[row] for row in np.flatnonzero(where)]) if detailed else (),
+            )
             for each, (reason, where, _) in verdict.failures
         ]
     )

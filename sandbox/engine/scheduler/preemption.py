@@ -30,7 +30,11 @@ def ineligible(cycle: Cycle) -> str:
     row = cluster.nodes.row_of.get(cycle.nominated)
     if row is not None and cycle.verdict.curable()[row]:
         for pod in cluster.pods_on(cycle.nominated):
-            if pod.ending and pod.ending.disruption == BY_SCHEDULER and cluster.shape(pod).priority < shape.priority:
+            if (
+                pod.ending
+                and pod.ending.disruption == BY_SCHEDULER
+                and cluster.shape(pod).priority < shape.priority
+            ):
                 return "not eligible due to a terminating pod on the nominated node."
     return ""
 
@@ -87,7 +91,9 @@ def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Pla
         stays.append(sieve.trial(tried, extra + weight).fits)
         extra += weight * stays[-1]
     plans = []
-    for (row, lower, protected), possible, stayed in zip(trials, emptied.fits, np.transpose(stays).tolist(), strict=True):
+    for (row, lower, protected), possible, stayed in zip(
+        trials, emptied.fits, np.transpose(stays).tolist(), strict=True
+    ):
         if possible and (victims := [pod for pod, stay in zip(lower, stayed, strict=False) if not stay]):
             victims.sort(key=lambda pod: _importance(cluster, pod))
             plans.append(Plan(cycle.names[row], victims, protected & {pod.key for pod in victims}))
@@ -112,4 +118,10 @@ def _harm(cluster: Cluster, plan: Plan) -> tuple[int, ...]:
     priorities = [cluster.shape(pod).priority for pod in plan.victims]
     _, oldest_start, _ = _importance(cluster, plan.victims[0])
     # Each priority is raised by 2^31 before summing, or many victims of negative priority would look cheap.
-    return len(plan.over_budget), priorities[0], sum(priorities) + 2**31 * len(priorities), len(priorities), -oldest_start
+    return (
+        len(plan.over_budget),
+        priorities[0],
+        sum(priorities) + 2**31 * len(priorities),
+        len(priorities),
+        -oldest_start,
+    )

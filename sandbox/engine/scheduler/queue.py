@@ -45,7 +45,9 @@ class Scheduler:
 
     def _cycle_for(self, pod: Pod) -> Cycle:
         cluster, cycle = self._cluster, self._cycle
-        current = cycle and self._version == cluster.counters.version and cycle.shape.template.id == pod.template
+        current = (
+            cycle and self._version == cluster.counters.version and cycle.shape.template.id == pod.template
+        )
         if not (cycle and current) or cycle.nominated or (pod.waiting and pod.waiting.nominated):
             self._cycle = cycle = Cycle(cluster, pod)
             self._failure, self._version = None, cluster.counters.version
@@ -60,7 +62,9 @@ class Scheduler:
         else:
             decision, plan = self._without_room(cycle)
             waits_for_victims = cycle.nominated and decision.preemption.startswith("not eligible")
-            self._park(pod, cycle, decision, plan.node if plan else cycle.nominated if waits_for_victims else "")
+            self._park(
+                pod, cycle, decision, plan.node if plan else cycle.nominated if waits_for_victims else ""
+            )
             if plan:
                 self._preempt(pod, cycle.shape, plan)
                 self.forget()
@@ -92,19 +96,37 @@ class Scheduler:
         why = f"{shape.scheduler}: preempting to accommodate a higher priority pod"
         for victim in plan.victims:
             priority, over_budget = cluster.shape(victim).priority, victim.key in plan.over_budget
-            cluster.emit(victim, Preempted(plan.node, pod.key, uid_of(pod.entropy), priority, shape.priority, over_budget))
-            delete_pod(cluster, victim, Ending(cluster.now, disruption=preemption.BY_SCHEDULER, disruption_message=why))
+            cluster.emit(
+                victim,
+                Preempted(plan.node, pod.key, uid_of(pod.entropy), priority, shape.priority, over_budget),
+            )
+            delete_pod(
+                cluster,
+                victim,
+                Ending(cluster.now, disruption=preemption.BY_SCHEDULER, disruption_message=why),
+            )
         for other in sorted(cluster.pod_index.nominated.values(), key=by_serial):
-            if other.waiting and other.waiting.nominated == plan.node and cluster.shape(other).priority < shape.priority:
+            if (
+                other.waiting
+                and other.waiting.nominated == plan.node
+                and cluster.shape(other).priority < shape.priority
+            ):
                 cluster.put_pod(replace(other, waiting=replace(other.waiting, nominated="", parked=0)))
 
     def _unpark(self, changes: int) -> None:
         """Identical pods are tried once, and stay parked if the answer is the one they already have."""
         cluster = self._cluster
         alike: dict[tuple[int, str], list[Pod]] = {}
-        stirred = [pod for cures, pods in cluster.pod_index.parked.items() if cures & changes for pod in pods.values()]
+        stirred = [
+            pod
+            for cures, pods in cluster.pod_index.parked.items()
+            if cures & changes
+            for pod in pods.values()
+        ]
         for pod in sorted(stirred, key=by_serial):
-            alike.setdefault((pod.template, pod.key if pod.waiting and pod.waiting.nominated else ""), []).append(pod)
+            alike.setdefault(
+                (pod.template, pod.key if pod.waiting and pod.waiting.nominated else ""), []
+            ).append(pod)
         returning = []
         for pods in alike.values():
             cycle = self._cycle_for(pods[0])
@@ -120,7 +142,11 @@ def _same_answer(old: Decision | None, new: Decision | None) -> bool:
     if not old or not new or new.victims:
         return False
     figures = new.node_count > DETAILED_UP_TO or old.shortages == new.shortages
-    return figures and (old.refusals, old.preemption, old.blocker) == (new.refusals, new.preemption, new.blocker)
+    return figures and (old.refusals, old.preemption, old.blocker) == (
+        new.refusals,
+        new.preemption,
+        new.blocker,
+    )
 
 
 def stir(cluster: Cluster, change: int) -> None:

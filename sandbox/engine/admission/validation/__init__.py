@@ -13,7 +13,9 @@ from sandbox.engine.records import Json
 
 def _check_pod(problems: Problems, item: Json, old: Json | None) -> None:
     pods.check_pod_spec(problems, "spec", item["spec"])
-    pods.check_usage_targets(problems, "metadata.annotations", item["metadata"].get("annotations", {}), item["spec"])
+    pods.check_usage_targets(
+        problems, "metadata.annotations", item["metadata"].get("annotations", {}), item["spec"]
+    )
     if old:
         pods.check_pod_update(problems, item["spec"], old["spec"])
     else:

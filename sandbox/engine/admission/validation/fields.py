@@ -101,8 +101,12 @@ def qualified_name(text: str) -> list[str]:
     )
     *prefixes, name = text.split("/")
     if len(prefixes) > 1:
-        return [f"a qualified name {form} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"]
-    reasons = [f"prefix part {why}" for p in prefixes for why in (dns_subdomain(p) if p else ["must be non-empty"])]
+        return [
+            f"a qualified name {form} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
+        ]
+    reasons = [
+        f"prefix part {why}" for p in prefixes for why in (dns_subdomain(p) if p else ["must be non-empty"])
+    ]
     name_reasons = _too_long(name, 63) if name else ["must be non-empty"]
     if not re.fullmatch(_NAME, name):
         name_reasons.append(form)
@@ -153,10 +157,14 @@ def check_expression(problems: Problems, path: str, expression: Json, *, numeric
             problems.required(f"{path}.values", "must be specified when `operator` is 'In' or 'NotIn'")
     elif operator in ("Exists", "DoesNotExist"):
         if values:
-            problems.forbidden(f"{path}.values", "may not be specified when `operator` is 'Exists' or 'DoesNotExist'")
+            problems.forbidden(
+                f"{path}.values", "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
+            )
     elif numeric and operator in ("Gt", "Lt"):
         if len(values) != 1:
-            problems.required(f"{path}.values", "must be specified single value when `operator` is 'Lt' or 'Gt'")
+            problems.required(
+                f"{path}.values", "must be specified single value when `operator` is 'Lt' or 'Gt'"
+            )
     else:
         problems.invalid(f"{path}.operator", operator, "not a valid selector operator")
     problems.each(f"{path}.key", expression.get("key", ""), qualified_name(expression.get("key", "")))

@@ -108,7 +108,9 @@ def check_tolerations(problems: Problems, path: str, tolerations: list[Json]) ->
             why = 'operator must be Exists when `key` is empty, which means "match all values and all keys"'
             problems.invalid(f"{at}.operator", operator, why)
         if "tolerationSeconds" in toleration and effect != "NoExecute":
-            problems.invalid(f"{at}.effect", effect, "effect must be 'NoExecute' when `tolerationSeconds` is set")
+            problems.invalid(
+                f"{at}.effect", effect, "effect must be 'NoExecute' when `tolerationSeconds` is set"
+            )
         if operator != "Exists":
             problems.one_of(f"{at}.operator", operator or "Equal", ("Equal", "Exists"))
             problems.each(f"{at}.operator", value, label_value(value))

@@ -41,7 +41,9 @@ def check_pod_spec(problems: Problems, path: str, spec: Json, claimed_volumes: t
         if field in spec:
             problems.each(f"{path}.{field}", spec[field], dns_subdomain(spec[field]))
     if not 1 <= (deadline := spec.get("activeDeadlineSeconds", 1)) < 2**31:
-        problems.invalid(f"{path}.activeDeadlineSeconds", deadline, "must be between 1 and 2147483647, inclusive")
+        problems.invalid(
+            f"{path}.activeDeadlineSeconds", deadline, "must be between 1 and 2147483647, inclusive"
+        )
     check_tolerations(problems, f"{path}.tolerations", spec.get("tolerations", []))
 
 
@@ -56,7 +58,9 @@ def _check_name(problems: Problems, path: str, holder: Json, taken: set[str]) ->
     taken.add(name)
 
 
-def _check_container(problems: Problems, path: str, container: Json, names: set[str], volumes: set[str]) -> None:
+def _check_container(
+    problems: Problems, path: str, container: Json, names: set[str], volumes: set[str]
+) -> None:
     _check_name(problems, f"{path}.name", container, names)
     if "image" not in container:
         problems.required(f"{path}.image")
@@ -74,7 +78,9 @@ def _check_container(problems: Problems, path: str, container: Json, names: set[
             problems.missing(f"{at}.name", mount.get("name", ""))
         if "mountPath" not in mount:
             problems.required(f"{at}.mountPath")
-    problems.one_of(f"{path}.imagePullPolicy", container["imagePullPolicy"], ("Always", "IfNotPresent", "Never"))
+    problems.one_of(
+        f"{path}.imagePullPolicy", container["imagePullPolicy"], ("Always", "IfNotPresent", "Never")
+    )
     check_requirements(problems, f"{path}.resources", container["resources"])
 
 
@@ -116,7 +122,9 @@ def check_pod_update(problems: Problems, new: Json, old: Json) -> None:
     _check_deadline_update(problems, new.get("activeDeadlineSeconds"), old.get("activeDeadlineSeconds"))
     kept = [_without(toleration, "tolerationSeconds") for toleration in new.get("tolerations", ())]
     if any(_without(each, "tolerationSeconds") not in kept for each in old.get("tolerations", ())):
-        problems.forbidden("spec.tolerations", "existing toleration can not be modified except its tolerationSeconds")
+        problems.forbidden(
+            "spec.tolerations", "existing toleration can not be modified except its tolerationSeconds"
+        )
     for position, gate in enumerate(new.get("schedulingGates", ())):
         if gate not in old.get("schedulingGates", ()):
             why = f"only deletion is allowed, but found new scheduling gate '{gate.get('name', '')}'"
@@ -131,7 +139,9 @@ def check_pod_update(problems: Problems, new: Json, old: Json) -> None:
 
 def _check_deadline_update(problems: Problems, new: int | None, old: int | None) -> None:
     if old is not None and new is None:
-        problems.invalid("spec.activeDeadlineSeconds", new, "must not update from a positive integer to nil value")
+        problems.invalid(
+            "spec.activeDeadlineSeconds", new, "must not update from a positive integer to nil value"
+        )
     elif old is not None and new is not None and new > old:
         problems.invalid("spec.activeDeadlineSeconds", new, "must be less than or equal to previous value")
 
@@ -147,11 +157,15 @@ def _check_narrowing(problems: Problems, new: Json, old: Json) -> None:
         for spec in (new, old)
     )
     if before and len(before) != len(after):
-        problems.invalid(path, after, "no additions/deletions to non-empty NodeSelectorTerms list are allowed")
+        problems.invalid(
+            path, after, "no additions/deletions to non-empty NodeSelectorTerms list are allowed"
+        )
         return
     for position, (was, now) in enumerate(zip(before, after, strict=False)):
         if any(now.get(field, [])[: len(entries)] != entries for field, entries in was.items()):
-            problems.invalid(f"{path}[{position}]", now, "only additions are allowed (no mutations or deletions)")
+            problems.invalid(
+                f"{path}[{position}]", now, "only additions are allowed (no mutations or deletions)"
+            )
 
 
 def _pod_affinity(spec: Json) -> Json:

@@ -25,7 +25,8 @@ _ITEMS_OF_SCOPE = {
     "BestEffort": {"pods"},
     "VolumeAttributesClass": {"persistentvolumeclaims", "requests.storage"},
     **dict.fromkeys(
-        ("NotBestEffort", "Terminating", "NotTerminating", "PriorityClass", "CrossNamespacePodAffinity"), _POD_ITEMS
+        ("NotBestEffort", "Terminating", "NotTerminating", "PriorityClass", "CrossNamespacePodAffinity"),
+        _POD_ITEMS,
     ),
 }
 
@@ -58,11 +59,19 @@ def _check_scopes(problems: Problems, path: str, shown: object, scopes: list[str
 
 
 def _check_scope_selector(problems: Problems, spec: Json, hard: Json) -> None:
-    path, expressions = "spec.scopeSelector.matchExpressions", spec["scopeSelector"].get("matchExpressions", [])
-    _check_scopes(problems, path, spec["scopeSelector"], [each.get("scopeName", "") for each in expressions], hard)
+    path, expressions = (
+        "spec.scopeSelector.matchExpressions",
+        spec["scopeSelector"].get("matchExpressions", []),
+    )
+    _check_scopes(
+        problems, path, spec["scopeSelector"], [each.get("scopeName", "") for each in expressions], hard
+    )
     for expression in expressions:
         operator = expression.get("operator", "")
-        if expression.get("scopeName") not in ("PriorityClass", "VolumeAttributesClass") and operator != "Exists":
+        if (
+            expression.get("scopeName") not in ("PriorityClass", "VolumeAttributesClass")
+            and operator != "Exists"
+        ):
             why = (
                 "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, "
                 "ResourceQuotaScopeNotTerminating, ResourceQuotaScopeBestEffort, ResourceQuotaScopeNotBestEffort "
@@ -111,12 +120,17 @@ def check_limit_range(problems: Problems, item: Json, old: Json | None) -> None:
             for name in values:
                 check(problems, f"{path}.{field}[{name}]", name)
         if kind == "PersistentVolumeClaim" and "storage" not in bounds["min"] | bounds["max"]:
-            problems.required(f"{path}.limits", "either minimum or maximum storage value is required, but neither was provided")
+            problems.required(
+                f"{path}.limits",
+                "either minimum or maximum storage value is required, but neither was provided",
+            )
         for name in sorted({name for values in bounds.values() for name in values}):
             of = {field: values[name] for field, values in bounds.items() if name in values}
             for low, high, blamed, shown, words in _ORDER:
                 if low in of and high in of and of[low].milli > of[high].milli:
-                    problems.invalid(f"{path}.{blamed}[{name}]", str(of[shown]), words.format(of[low], of[high]))
+                    problems.invalid(
+                        f"{path}.{blamed}[{name}]", str(of[shown]), words.format(of[low], of[high])
+                    )
             if ratio := of.get("maxLimitRequestRatio"):
                 at = f"{path}.maxLimitRequestRatio[{name}]"
                 if ratio.milli < 1000:
@@ -125,7 +139,12 @@ def check_limit_range(problems: Problems, item: Json, old: Json | None) -> None:
                     widest = of["max"].milli / of["min"].milli
                     problems.invalid(at, str(ratio), f"ratio {ratio} is greater than max/min = {widest:f}")
             default, request = of.get("default"), of.get("defaultRequest")
-            if default and request and default.milli != request.milli and (is_extended(name) or is_huge_pages(name)):
+            if (
+                default
+                and request
+                and default.milli != request.milli
+                and (is_extended(name) or is_huge_pages(name))
+            ):
                 why = f"default value {default} must equal to defaultRequest value {request} in {name}"
                 problems.invalid(f"{path}.defaultRequest[{name}]", str(request), why)
 

@@ -72,7 +72,9 @@ def _check_against_limit(problems: Problems, path: str, name: str, request: str,
     if exact and excess:
         problems.invalid(f"{path}.requests", request, f"must be equal to {name} limit of {limit}")
     elif excess > 0:
-        problems.invalid(f"{path}.requests", request, f"must be less than or equal to {name} limit of {limit}")
+        problems.invalid(
+            f"{path}.requests", request, f"must be less than or equal to {name} limit of {limit}"
+        )
 
 
 def check_pod_level(problems: Problems, path: str, spec: Json) -> None:

@@ -14,7 +14,9 @@ from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Json
 
 
-def check_template(problems: Problems, path: str, template: Json, claimed_volumes: tuple[str, ...] = ()) -> None:
+def check_template(
+    problems: Problems, path: str, template: Json, claimed_volumes: tuple[str, ...] = ()
+) -> None:
     annotations = template["metadata"].get("annotations", {})
     check_labels(problems, f"{path}.labels", template["metadata"].get("labels", {}))
     check_annotations(problems, f"{path}.annotations", "Pod", annotations)
@@ -22,7 +24,9 @@ def check_template(problems: Problems, path: str, template: Json, claimed_volume
     check_usage_targets(problems, f"{path}.annotations", annotations, template["spec"])
 
 
-def check_replicated(problems: Problems, spec: Json, noun: str, claimed_volumes: tuple[str, ...] = ()) -> None:
+def check_replicated(
+    problems: Problems, spec: Json, noun: str, claimed_volumes: tuple[str, ...] = ()
+) -> None:
     """The selector and template of a workload whose pods run for ever."""
     selector = spec.get("selector")
     if selector is None:
@@ -33,7 +37,9 @@ def check_replicated(problems: Problems, spec: Json, noun: str, claimed_volumes:
     template = spec["template"]
     labels = template["metadata"].get("labels")
     if not Selector.of(selector).matches(labels or {}):
-        problems.invalid("spec.template.metadata.labels", labels, "`selector` does not match template `labels`")
+        problems.invalid(
+            "spec.template.metadata.labels", labels, "`selector` does not match template `labels`"
+        )
     check_template(problems, "spec.template", template, claimed_volumes)
     problems.one_of("spec.template.spec.restartPolicy", template["spec"]["restartPolicy"], ("Always",))
     if "activeDeadlineSeconds" in template["spec"]:
@@ -55,14 +61,20 @@ def check_deployment(problems: Problems, item: Json, old: Json | None) -> None:
     strategy = spec["strategy"]
     if strategy["type"] == "RollingUpdate":
         path, rolling = "spec.strategy.rollingUpdate", strategy["rollingUpdate"]
-        check_count_or_percent(problems, f"{path}.maxUnavailable", rolling["maxUnavailable"], at_most_all=True)
+        check_count_or_percent(
+            problems, f"{path}.maxUnavailable", rolling["maxUnavailable"], at_most_all=True
+        )
         check_count_or_percent(problems, f"{path}.maxSurge", rolling["maxSurge"], at_most_all=False)
         if rolling["maxUnavailable"] in (0, "0%") and rolling["maxSurge"] in (0, "0%"):
-            problems.invalid(f"{path}.maxUnavailable", rolling["maxUnavailable"], "may not be 0 when `maxSurge` is 0")
+            problems.invalid(
+                f"{path}.maxUnavailable", rolling["maxUnavailable"], "may not be 0 when `maxSurge` is 0"
+            )
     elif strategy["type"] != "Recreate":
         problems.one_of("spec.strategy", strategy, ("Recreate", "RollingUpdate"))
     elif "rollingUpdate" in strategy:
-        problems.forbidden("spec.strategy.rollingUpdate", "may not be specified when strategy `type` is 'Recreate'")
+        problems.forbidden(
+            "spec.strategy.rollingUpdate", "may not be specified when strategy `type` is 'Recreate'"
+        )
     problems.not_negative("spec", spec, "revisionHistoryLimit", "progressDeadlineSeconds")
     if (deadline := spec["progressDeadlineSeconds"]) <= spec.get("minReadySeconds", 0):
         problems.invalid("spec.progressDeadlineSeconds", deadline, "must be greater than minReadySeconds")

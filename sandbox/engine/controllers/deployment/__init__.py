@@ -45,7 +45,12 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
     """Recreate waits for the old pods to be gone, which their ReplicaSet's status does not show."""
     if old and old.deleted is not None and not new:
         replica_set = find_owner(cluster, shape.owner, shape.namespace)
-        if replica_set and replica_set.owner and replica_set.owner.kind == DEPLOYMENT.name and not replica_set.spec.get("replicas"):
+        if (
+            replica_set
+            and replica_set.owner
+            and replica_set.owner.kind == DEPLOYMENT.name
+            and not replica_set.spec.get("replicas")
+        ):
             cluster.wake(DEPLOYMENT.name, owner_key(replica_set.owner, shape.namespace))
 
 

@@ -16,7 +16,9 @@ from sandbox.engine.records import Json, Labels, Resource
 
 HASH = "pod-template-hash"
 _OWN = "deployment.kubernetes.io/"
-REVISION, HISTORY, DESIRED, MOST = (_OWN + name for name in ("revision", "revision-history", "desired-replicas", "max-replicas"))
+REVISION, HISTORY, DESIRED, MOST = (
+    _OWN + name for name in ("revision", "revision-history", "desired-replicas", "max-replicas")
+)
 
 
 def wanted(replica_set: Resource) -> int:
@@ -52,7 +54,9 @@ class Rollout:
             limits = self.spec["strategy"]["rollingUpdate"]
             self.max_surge = scaled(limits["maxSurge"], self.replicas, round_up=True)
             # Both can round to zero, which would leave no way to move at all.
-            unavailable = scaled(limits["maxUnavailable"], self.replicas, round_up=False) or int(not self.max_surge)
+            unavailable = scaled(limits["maxUnavailable"], self.replicas, round_up=False) or int(
+                not self.max_surge
+            )
             self.max_unavailable = min(unavailable, self.replicas)
         self.new: Resource | None = None
         self.old: list[Resource] = []  # oldest first
@@ -87,7 +91,11 @@ class Rollout:
         return {DESIRED: str(self.replicas), MOST: str(self.replicas + self.max_surge)}
 
     def _handed_down(self) -> Labels:
-        return {key: text for key, text in self.annotations.items() if not key.startswith(_OWN) and key != LAST_APPLIED}
+        return {
+            key: text
+            for key, text in self.annotations.items()
+            if not key.startswith(_OWN) and key != LAST_APPLIED
+        }
 
     def _next_revision(self) -> int:
         return 1 + max([noted(each, REVISION) or 0 for each in self.old], default=0)
@@ -101,7 +109,11 @@ class Rollout:
                 annotations[HISTORY] = f"{annotations.get(HISTORY, '')},{revision}".removeprefix(",")
         wait = self.spec.get("minReadySeconds", 0)
         if annotations != new.annotations or wait != new.spec.get("minReadySeconds", 0):
-            spec = {field: value for field, value in (new.spec | {"minReadySeconds": wait}).items() if value or field == "replicas"}
+            spec = {
+                field: value
+                for field, value in (new.spec | {"minReadySeconds": wait}).items()
+                if value or field == "replicas"
+            }
             self.new = self.cluster.set_spec(new, spec, annotations=annotations)
         self.annotations = self.annotations | {REVISION: annotations[REVISION]}
 
@@ -140,7 +152,9 @@ class Rollout:
         before, annotations = wanted(replica_set), replica_set.annotations | self._sizes()
         if before == replicas and annotations == replica_set.annotations:
             return False
-        resized = self.cluster.set_spec(replica_set, replica_set.spec | {"replicas": replicas}, annotations=annotations)
+        resized = self.cluster.set_spec(
+            replica_set, replica_set.spec | {"replicas": replicas}, annotations=annotations
+        )
         if replica_set is self.new:
             self.new = resized
         self.old = [resized if each is replica_set else each for each in self.old]

@@ -15,7 +15,9 @@ _DONE = "NewReplicaSetAvailable"
 def _set(rollout: Rollout, name: str, state: str, reason: str, message: str, *, again: bool = False) -> None:
     present, now = condition(rollout.status, name), rollout.cluster.now
     if again or present.get("reason") != reason or present.get("status") != state:
-        rollout.status = with_condition(rollout.status, now, name, state, reason, message, lastUpdateTime=timestamp(now))
+        rollout.status = with_condition(
+            rollout.status, now, name, state, reason, message, lastUpdateTime=timestamp(now)
+        )
 
 
 def set_progress(rollout: Rollout, state: str, reason: str, message: str, *, again: bool = False) -> None:
@@ -55,23 +57,38 @@ def count(rollout: Rollout) -> None:
     if available >= rollout.replicas - rollout.max_unavailable:
         _set(rollout, "Available", "True", "MinimumReplicasAvailable", "Deployment has minimum availability.")
     else:
-        _set(rollout, "Available", "False", "MinimumReplicasUnavailable", "Deployment does not have minimum availability.")
+        _set(
+            rollout,
+            "Available",
+            "False",
+            "MinimumReplicasUnavailable",
+            "Deployment does not have minimum availability.",
+        )
 
 
 def is_complete(rollout: Rollout) -> bool:
     status = rollout.status
-    return bool(rollout.replicas == status.get("replicas", 0) == status.get("updatedReplicas", 0) == status.get("availableReplicas", 0))
+    return bool(
+        rollout.replicas
+        == status.get("replicas", 0)
+        == status.get("updatedReplicas", 0)
+        == status.get("availableReplicas", 0)
+    )
 
 
 def count_and_judge(rollout: Rollout) -> None:
     before, new = rollout.status, rollout.new
     count(rollout)
     if new and (rollout.just_created or not _progress(rollout)):
-        reason, verb = ("NewReplicaSetCreated", "Created") if rollout.just_created else ("FoundNewReplicaSet", "Found")
+        reason, verb = (
+            ("NewReplicaSetCreated", "Created") if rollout.just_created else ("FoundNewReplicaSet", "Found")
+        )
         set_progress(rollout, "True", reason, f'{verb} new replica set "{new.name}"', again=True)
     # A rollout that has finished is not timed again, whatever becomes of its pods.
     if _progress(rollout) != _DONE or rollout.status.get("replicas") != rollout.status.get("updatedReplicas"):
-        _judge(rollout, before, f'ReplicaSet "{new.name}"' if new else f'Deployment "{rollout.deployment.name}"')
+        _judge(
+            rollout, before, f'ReplicaSet "{new.name}"' if new else f'Deployment "{rollout.deployment.name}"'
+        )
     failures = [failure for each in rollout.all if (failure := condition(each.status, "ReplicaFailure"))]
     if failures:
         _set(rollout, "ReplicaFailure", "True", failures[-1]["reason"], failures[-1]["message"])
@@ -101,4 +118,9 @@ def _judge(rollout: Rollout, before: Json, subject: str) -> None:
 def _advance(status: Json) -> tuple[int, ...]:
     """Any of these rising is progress."""
     updated = status.get("updatedReplicas", 0)
-    return updated, updated - status.get("replicas", 0), status.get("readyReplicas", 0), status.get("availableReplicas", 0)
+    return (
+        updated,
+        updated - status.get("replicas", 0),
+        status.get("readyReplicas", 0),
+        status.get("availableReplicas", 0),
+    )

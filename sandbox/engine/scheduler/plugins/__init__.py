@@ -7,7 +7,13 @@ from collections.abc import Callable
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.scheduler.framework import Filter, Scorer
-from sandbox.engine.scheduler.plugins import node_ports, node_resources, node_rules, pod_affinity, topology_spread
+from sandbox.engine.scheduler.plugins import (
+    node_ports,
+    node_resources,
+    node_rules,
+    pod_affinity,
+    topology_spread,
+)
 
 FILTERS: tuple[Callable[[Cluster, PodShape], Filter | None], ...] = (
     node_rules.named_nodes_filter,

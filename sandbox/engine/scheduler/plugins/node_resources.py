@@ -11,7 +11,15 @@ from sandbox.engine.indexes.nodes import Ints, NodeTable
 from sandbox.engine.objects.resources import COMPUTE
 from sandbox.engine.objects.shapes import SCORED_CPU, SCORED_MEMORY, PodShape
 from sandbox.engine.records import Pod, Shortage
-from sandbox.engine.scheduler.framework import MAX_SCORE, NODE_CHANGED, POD_LEFT, Failure, Filter, Rows, Scorer
+from sandbox.engine.scheduler.framework import (
+    MAX_SCORE,
+    NODE_CHANGED,
+    POD_LEFT,
+    Failure,
+    Filter,
+    Rows,
+    Scorer,
+)
 
 
 class NodeResourcesFit(Filter):
@@ -54,7 +62,11 @@ class NodeResourcesFit(Filter):
         for resource, wanted, allocatable, booked in self._needs:
             free = np.maximum(allocatable - booked, 0)
             if free.min() < wanted:
-                found.append(Shortage(resource, wanted, int(free.sum()), int(free.max()), self._nodes.names[free.argmax()]))
+                found.append(
+                    Shortage(
+                        resource, wanted, int(free.sum()), int(free.max()), self._nodes.names[free.argmax()]
+                    )
+                )
         return tuple(found)
 
 
@@ -123,11 +135,17 @@ class BalancedAllocation(ByRequests):
         super().__init__(weight, cluster.nodes, shape, COMPUTE)
 
     def rate(self, requested: list[Ints]) -> Ints:
-        cpu, memory = [np.minimum(asked / divisor, 1) for asked, divisor in zip(requested, self._divisors, strict=True)]
+        cpu, memory = [
+            np.minimum(asked / divisor, 1) for asked, divisor in zip(requested, self._divisors, strict=True)
+        ]
         scores: Ints = ((1 - np.abs(cpu - memory) * self._half) * MAX_SCORE).astype(np.int64)
         return scores
 
 
 def balance_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
     """Skipped for pods that request nothing, which would all pile onto the best-balanced node."""
-    return BalancedAllocation(cluster, shape, weight) if "cpu" in shape.requests or "memory" in shape.requests else None
+    return (
+        BalancedAllocation(cluster, shape, weight)
+        if "cpu" in shape.requests or "memory" in shape.requests
+        else None
+    )

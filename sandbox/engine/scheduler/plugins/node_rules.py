@@ -60,8 +60,13 @@ def taint_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int
 def matching_nodes(nodes: NodeTable, rule: NodeRule) -> Mask:
     named = rule.named_nodes()
     if named is None:
-        return nodes.derived(rule, lambda: nodes.column(lambda node: rule.matches(node.name, node.labels)) > 0)
-    return _among(nodes, {name for name in named & nodes.row_of.keys() if rule.matches(name, nodes.by_name[name].labels)})
+        return nodes.derived(
+            rule, lambda: nodes.column(lambda node: rule.matches(node.name, node.labels)) > 0
+        )
+    return _among(
+        nodes,
+        {name for name in named & nodes.row_of.keys() if rule.matches(name, nodes.by_name[name].labels)},
+    )
 
 
 def _among(nodes: NodeTable, names: set[str]) -> Mask:
@@ -81,7 +86,9 @@ def named_nodes_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
 def affinity_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
     if not shape.node_rule:
         return None
-    return NodeAffinity("node(s) didn't match Pod's node affinity/selector", ~matching_nodes(cluster.nodes, shape.node_rule))
+    return NodeAffinity(
+        "node(s) didn't match Pod's node affinity/selector", ~matching_nodes(cluster.nodes, shape.node_rule)
+    )
 
 
 def affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
@@ -90,7 +97,9 @@ def affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | 
         return None
 
     def summed() -> Ints:
-        return nodes.column(lambda node: sum(w for term, w in preferences if term.matches(node.name, node.labels)))
+        return nodes.column(
+            lambda node: sum(w for term, w in preferences if term.matches(node.name, node.labels))
+        )
 
     return Relative(weight, nodes.derived(preferences, summed))
 
@@ -119,7 +128,10 @@ def image_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int
         # An image that few nodes hold counts for less, or every pod would crowd onto them.
         sums[rows] += int(size * (len(rows) / len(nodes.names)))
     largest = _LARGEST_IMAGE * len(shape.images)
-    return ImageLocality(weight, MAX_SCORE * (sums.clip(_SMALLEST_IMAGE, largest) - _SMALLEST_IMAGE) // (largest - _SMALLEST_IMAGE))
+    return ImageLocality(
+        weight,
+        MAX_SCORE * (sums.clip(_SMALLEST_IMAGE, largest) - _SMALLEST_IMAGE) // (largest - _SMALLEST_IMAGE),
+    )
 
 
 def _held_images(nodes: NodeTable) -> dict[str, tuple[int, list[int]]]:

@@ -14,7 +14,17 @@ from sandbox.engine.objects.selectors import NOTHING
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod
 from sandbox.engine.scheduler.counting import DomainTally, rows_of
-from sandbox.engine.scheduler.framework import ANY_CHANGE, MAX_SCORE, Failure, Filter, Rows, Scorer, highest, lowest, zeros
+from sandbox.engine.scheduler.framework import (
+    ANY_CHANGE,
+    MAX_SCORE,
+    Failure,
+    Filter,
+    Rows,
+    Scorer,
+    highest,
+    lowest,
+    zeros,
+)
 
 _NONE = PodAffinity()
 _REQUIRED_WEIGHT = 1  # what another pod's required affinity adds to a score
@@ -22,19 +32,29 @@ _REQUIRED_WEIGHT = 1  # what another pod's required affinity adds to a score
 
 def _selects(cluster: Cluster, term: PodTerm, shape: PodShape) -> bool:
     namespace = cluster.get("Namespace", "", shape.namespace)
-    return term.selector.matches(shape.labels) and term.covers(shape.namespace, namespace.labels if namespace else {})
+    return term.selector.matches(shape.labels) and term.covers(
+        shape.namespace, namespace.labels if namespace else {}
+    )
 
 
 def _selected_by(cluster: Cluster, term: PodTerm) -> list[Group]:
     namespaces = set(term.namespaces)
     if term.namespace_selector is not NOTHING:
-        namespaces.update(each.name for each in cluster.of_kind("Namespace") if term.namespace_selector.matches(each.labels))
-    return [group for namespace in namespaces for group in cluster.pod_index.matching(namespace, term.selector)]
+        namespaces.update(
+            each.name for each in cluster.of_kind("Namespace") if term.namespace_selector.matches(each.labels)
+        )
+    return [
+        group for namespace in namespaces for group in cluster.pod_index.matching(namespace, term.selector)
+    ]
 
 
 def _terms_about(cluster: Cluster, shape: PodShape, *roles: str) -> list[tuple[Group, PodTerm]]:
     found = cluster.pod_index.affinity_terms.matching("", shape.labels)
-    return [(cluster.groups[key], term) for (key, role, _, term), _ in found if role in roles and _selects(cluster, term, shape)]
+    return [
+        (cluster.groups[key], term)
+        for (key, role, _, term), _ in found
+        if role in roles and _selects(cluster, term, shape)
+    ]
 
 
 class _Sums:
@@ -106,7 +126,9 @@ class AffinityFilter(Filter):
         tallies = self._friends.tallies.values()
         met = np.logical_and.reduce([tally.at(rows, extra) > 0 for tally in tallies])
         if self._own_friend:  # the first pod of a group that wants its own company may go anywhere
-            anywhere = sum(int(tally.sums.sum()) for tally in tallies) + (0 if extra is None else extra * len(tallies))
+            anywhere = sum(int(tally.sums.sum()) for tally in tallies) + (
+                0 if extra is None else extra * len(tallies)
+            )
             met |= np.logical_and.reduce([tally.domain_of[rows] > 0 for tally in tallies]) & (anywhere == 0)
         return Failure("node(s) didn't match pod affinity rules", ~met)
 
@@ -115,7 +137,9 @@ class AffinityFilter(Filter):
 
 
 class AffinityScorer(Scorer):
-    def __init__(self, cluster: Cluster, shape: PodShape, weight: int, about: list[tuple[Group, PodTerm]]) -> None:
+    def __init__(
+        self, cluster: Cluster, shape: PodShape, weight: int, about: list[tuple[Group, PodTerm]]
+    ) -> None:
         super().__init__(weight)
         self._sums = _Sums(cluster, shape)
         for term in (shape.affinity or _NONE).preferred:
@@ -140,4 +164,8 @@ def pod_affinity_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
 
 def pod_affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
     about = _terms_about(cluster, shape, "required", "preferred")
-    return AffinityScorer(cluster, shape, weight, about) if about or (shape.affinity or _NONE).preferred else None
+    return (
+        AffinityScorer(cluster, shape, weight, about)
+        if about or (shape.affinity or _NONE).preferred
+        else None
+    )

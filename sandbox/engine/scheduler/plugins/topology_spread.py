@@ -44,7 +44,10 @@ class _Counted:
         if spread.honours_affinity and shape.node_rule:
             allowed = matching_nodes(nodes, shape.node_rule)
             eligible = allowed if eligible is None else eligible & allowed
-        if spread.honours_taints and (taints := untolerated_counts(nodes, shape, "NoSchedule", "NoExecute")) is not None:
+        if (
+            spread.honours_taints
+            and (taints := untolerated_counts(nodes, shape, "NoSchedule", "NoExecute")) is not None
+        ):
             eligible = taints == 0 if eligible is None else eligible & (taints == 0)
         self.spread, self.eligible = spread, eligible
         self.tally = DomainTally(nodes, spread.topology)
@@ -52,7 +55,9 @@ class _Counted:
         # Upstream counts no pods at all for an empty selector.
         self.counts_self = self.matches_self and bool(spread.selector.requirements)
         if spread.selector.requirements:
-            for row in rows_of(nodes, cluster.pod_index.matching(shape.namespace, spread.selector), terminating=False):
+            for row in rows_of(
+                nodes, cluster.pod_index.matching(shape.namespace, spread.selector), terminating=False
+            ):
                 self.add(row)
 
     def add(self, row: int) -> None:
@@ -69,11 +74,16 @@ class SpreadFilter(Filter):
         self._namespace = shape.namespace
         self._unlabelled = not labelled.all()
         self._counts = [_Counted(cluster, shape, spread, labelled) for spread in spreads]
-        self._domains = [np.flatnonzero(np.bincount(each.tally.domain_of[each.eligible])) for each in self._counts]
+        self._domains = [
+            np.flatnonzero(np.bincount(each.tally.domain_of[each.eligible])) for each in self._counts
+        ]
 
     def weigh(self, pod: Pod, shape: PodShape) -> Sequence[int]:
         # Unlike the first count, upstream's adjustments do not leave Terminating pods out.
-        return [shape.namespace == self._namespace and c.spread.selector.matches(shape.labels) for c in self._counts]
+        return [
+            shape.namespace == self._namespace and c.spread.selector.matches(shape.labels)
+            for c in self._counts
+        ]
 
     def check(self, rows: Rows, extra: Ints | None) -> list[Failure]:
         failures = []
@@ -86,11 +96,15 @@ class SpreadFilter(Filter):
             if len(domains) >= spread.min_domains:
                 sums = tally.sums.take(domains)
                 least = lowest(sums)
-                if extra is not None:  # the node's own domain has changed, and may have been or become the emptiest
+                if (
+                    extra is not None
+                ):  # the node's own domain has changed, and may have been or become the emptiest
                     next_least = np.partition(sums, 1)[1] if len(sums) > 1 else 2**31
                     emptiest = tally.domain_of[rows] == domains[sums.argmin()]
                     least = np.minimum(here, np.where(emptiest, next_least, least))
-            failures.append(Failure(SKEWED, here > least + spread.max_skew - counted.matches_self, final=False))
+            failures.append(
+                Failure(SKEWED, here > least + spread.max_skew - counted.matches_self, final=False)
+            )
         return failures
 
     def placed(self, row: int) -> bool:
@@ -121,7 +135,9 @@ class SpreadScorer(Scorer):
         cost = None
         for position, counted in enumerate(self._counts):
             domains = counted.tally.domain_of.take(rows)
-            size = len(rows) if counted.spread.topology == HOSTNAME else np.count_nonzero(np.bincount(domains))
+            size = (
+                len(rows) if counted.spread.topology == HOSTNAME else np.count_nonzero(np.bincount(domains))
+            )
             per_pod, by_domain = self._costs[position]
             if per_pod != log(size + 2):
                 per_pod = log(size + 2)
@@ -142,7 +158,9 @@ class SpreadScorer(Scorer):
             if counted.counts_self:
                 counted.add(row)
                 if per_pod and (domain := counted.tally.domain_of.item(row)):
-                    by_domain[domain] = counted.tally.sums.item(domain) * per_pod + (counted.spread.max_skew - 1)
+                    by_domain[domain] = counted.tally.sums.item(domain) * per_pod + (
+                        counted.spread.max_skew - 1
+                    )
 
 
 def spread_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
@@ -151,7 +169,11 @@ def spread_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
 
 
 def spread_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
-    spreads = [each for each in shape.spreads if not each.hard] if shape.spreads else _default_spreads(cluster, shape)
+    spreads = (
+        [each for each in shape.spreads if not each.hard]
+        if shape.spreads
+        else _default_spreads(cluster, shape)
+    )
     return SpreadScorer(cluster, shape, weight, spreads) if spreads else None
 
 
@@ -159,7 +181,11 @@ def _default_spreads(cluster: Cluster, shape: PodShape) -> list[Spread]:
     """The pods of a Service, ReplicaSet or StatefulSet are spread over hosts and zones unless they say otherwise."""
     selecting = cluster.index.selecting("Service", shape.namespace, shape.labels)
     owner = shape.owner
-    if owner and owner.kind in ("ReplicaSet", "StatefulSet") and (found := cluster.get(owner.kind, shape.namespace, owner.name)):
+    if (
+        owner
+        and owner.kind in ("ReplicaSet", "StatefulSet")
+        and (found := cluster.get(owner.kind, shape.namespace, owner.name))
+    ):
         selecting.append(found)
     selector = EVERYTHING
     for each in selecting:

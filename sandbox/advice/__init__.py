@@ -1,0 +1,1 @@
+"""Why something is stuck. Reads the engine, and never changes it."""

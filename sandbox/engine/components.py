@@ -1,0 +1,34 @@
+"""Everything that reacts to changes in a cluster."""
+
+from sandbox.engine.apiserver.writing import LAST_APPLIED
+from sandbox.engine.controllers.deployment import DEPLOYMENT
+from sandbox.engine.controllers.disruption_budget import BUDGET
+from sandbox.engine.controllers.drain import DRAIN
+from sandbox.engine.controllers.namespace import NAMESPACE
+from sandbox.engine.controllers.node_lifecycle import HEARTBEATS, TAINTER
+from sandbox.engine.controllers.ownership import OWNERSHIP
+from sandbox.engine.controllers.pod_collector import POD_COLLECTOR
+from sandbox.engine.controllers.replica_set import REPLICA_SET
+from sandbox.engine.controllers.resource_quota import QUOTA
+from sandbox.engine.controllers.taint_eviction import TAINT_EVICTION
+from sandbox.engine.kubelet.eviction import EVICTION
+from sandbox.engine.scheduler.queue import QUEUE
+
+# Watchers run in this order. The quota's comes first, so that what a departed pod held is free again
+# before its owner tries to replace it.
+CONTROLLERS = (
+    QUOTA,
+    OWNERSHIP,
+    REPLICA_SET,
+    DEPLOYMENT,
+    BUDGET,
+    NAMESPACE,
+    QUEUE,
+    EVICTION,
+    HEARTBEATS,
+    TAINTER,
+    TAINT_EVICTION,
+    POD_COLLECTOR,
+    DRAIN,
+    LAST_APPLIED,
+)

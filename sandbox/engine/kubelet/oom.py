@@ -1,0 +1,62 @@
+"""The kernel's OOM killer, with one process to a container."""
+
+from __future__ import annotations
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.kubelet import SystemOom
+from sandbox.engine.kubelet.containers import Containers
+from sandbox.engine.objects.resources import all_containers, container_total, stated
+from sandbox.engine.objects.shapes import NodeShape, PodShape
+
+
+def score_adjustment(shape: PodShape, position: int, capacity: int) -> int:
+    """`oom_score_adj`: the less of the node a container requested, the sooner it is killed."""
+    if shape.qos == "Guaranteed" or shape.spec.get("priorityClassName") == "system-node-critical":
+        return -997
+    if shape.qos == "BestEffort":
+        return 1000
+    container = shape.containers[position]
+    request = container.request
+    if container.sidecar:
+        request = max(request, min(each.request for each in shape.containers if not each.sidecar))
+    if shared := stated(shape.spec, "requests").get("memory"):
+        own = container_total(shape.spec, "requests").get("memory")
+        request += (shared.value - (own.value if own else 0)) // len(all_containers(shape.spec))
+    return min(max(1000 - 1000 * request // max(capacity, 1), 3), 999)
+
+
+def badness(containers: Containers, position: int, node: NodeShape, limit: int) -> int:
+    """`limit` is the size of whatever ran out. The pod's priority is no part of this."""
+    return (
+        containers.usage(position)
+        + score_adjustment(containers.shape, position, node.lines.capacity) * limit // 1000
+    )
+
+
+def enforce_limits(containers: Containers, node: NodeShape) -> None:
+    shape = containers.shape
+    for position in containers.running():
+        if 0 < (limit := shape.containers[position].limit) < containers.usage(position):
+            containers.oom_kill(position, limit)
+    while 0 < shape.pod_limit < sum(map(containers.usage, containers.running())):
+        victim = max(
+            containers.running(), key=lambda position: badness(containers, position, node, shape.pod_limit)
+        )
+        containers.oom_kill(victim, shape.pod_limit)
+
+
+def kill_on_node(cluster: Cluster, node: NodeShape, limit: int, *, machine_wide: bool) -> bool:
+    """False if no container is left to kill."""
+    pods = [Containers(cluster, pod) for pod in cluster.pods_on(node.name)]
+    candidates = [(containers, position) for containers in pods for position in containers.running()]
+    if not candidates:
+        return False
+    containers, position = max(candidates, key=lambda each: badness(*each, node, limit))
+    if machine_wide:
+        cluster.emit(
+            node.node,
+            SystemOom(containers.shape.containers[position].name, 1000 + containers.pod.entropy % 30000),
+        )
+    containers.oom_kill(position, 0)
+    containers.save()
+    return True

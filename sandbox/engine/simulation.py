@@ -1,0 +1,216 @@
+"""A cluster that can be acted on, run, stored and loaded. This is the engine's whole outside."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from sandbox.engine import settling, verbs
+from sandbox.engine.actions import Action, Apply, Goal, Progress, Result, Steps, Target, Until
+from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
+from sandbox.engine.apiserver.lookup import kind_for, rendered, targeted
+from sandbox.engine.cluster import ANY_KIND, Cluster
+from sandbox.engine.components import CONTROLLERS
+from sandbox.engine.errors import ApiError
+from sandbox.engine.events import Event
+from sandbox.engine.identity import digest
+from sandbox.engine.kubelet.lifecycle import tend
+from sandbox.engine.records import HOUR, Counters, Json, Pod, Resource, Template
+from sandbox.engine.scheduler.queue import Scheduler
+from sandbox.engine.state import Changes
+
+BUILT_IN_NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
+_STEPS_BETWEEN_POLLS = 32
+
+
+def always() -> bool:
+    return True
+
+
+class Simulation:
+    def __init__(self, counters: Counters) -> None:
+        self.cluster = Cluster(counters, CONTROLLERS)
+        self._scheduler = Scheduler(self.cluster)
+
+    @staticmethod
+    def new(seed: int = 0) -> Simulation:
+        simulation = Simulation(Counters(random=digest(str(seed))))
+        namespaces = [
+            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+            for name in BUILT_IN_NAMESPACES
+        ]
+        classes = [
+            {
+                "apiVersion": "scheduling.k8s.io/v1",
+                "kind": "PriorityClass",
+                "metadata": {"name": name},
+                "value": value,
+            }
+            for name, value in SYSTEM_PRIORITIES.items()
+        ]
+        simulation.act(Apply([*namespaces, *classes]))
+        simulation.run(Until(0))
+        return simulation
+
+    @staticmethod
+    def load(batches: Iterable[Changes]) -> Simulation:
+        """From a snapshot, or a new cluster's first changes, and those that came after."""
+        simulation = Simulation(Counters(random=0))
+        for changes in batches:
+            simulation.catch_up(changes)
+        return simulation
+
+    # Storing
+
+    def catch_up(self, changes: Changes) -> None:
+        self.cluster.state.apply(changes)
+        self._scheduler.forget()
+
+    def take_changes(self) -> Changes:
+        return self.cluster.state.take_changes()
+
+    def take_events(self) -> list[Event]:
+        events, self.cluster.events = self.cluster.events, []
+        return events
+
+    def snapshot(self) -> Changes:
+        return self.cluster.state.snapshot()
+
+    # Reading
+
+    @property
+    def now(self) -> int:
+        return self.cluster.counters.now
+
+    def pod(self, key: str) -> Pod | None:
+        return self.cluster.pods.get(key)
+
+    def resource(self, key: str) -> Resource | None:
+        return self.cluster.resources.get(key)
+
+    def template(self, template_id: int) -> Template:
+        return self.cluster.state.templates.rows[template_id]
+
+    def find(self, target: Target) -> list[Json]:
+        try:
+            records = targeted(self.cluster, kind_for(self.cluster, target.kind), target)
+        except ApiError:
+            return []
+        return [rendered(self.cluster, record) for record in records]
+
+    def next_due(self) -> int | None:
+        cluster = self.cluster
+        if cluster.state.queue.rows or cluster.counters.stirred or cluster.pod_index.next_to_schedule():
+            return self.now
+        pod, timer = cluster.pod_index.next_due(), cluster.timers.peek()
+        return min([at for at in (pod and pod.due, timer and timer[0]) if isinstance(at, int)], default=None)
+
+    # Changing
+
+    def act(self, action: Action) -> list[Result]:
+        settling.start_afresh(self.cluster)
+        return verbs.perform(self.cluster, action)
+
+    def run(self, goal: Goal, keep_going: Callable[[], bool] = always) -> Progress:
+        """Run towards the goal while `keep_going`. Where the slices fall makes no difference to the outcome."""
+        if isinstance(goal, Until):
+            return Progress(None if self._run_until(goal.time, keep_going) else goal)
+        if isinstance(goal, Steps):
+            left = self._run_steps(goal.count, keep_going)
+            return Progress(Steps(left) if left else None)
+        cluster = self.cluster
+        cluster.pod_watchers.append(settling.on_pod)
+        cluster.watchers[ANY_KIND].append(settling.on_resource)
+        try:
+            loops = self._settle(keep_going)
+        finally:
+            cluster.pod_watchers.remove(settling.on_pod)
+            cluster.watchers[ANY_KIND].remove(settling.on_resource)
+        return Progress(goal) if loops is None else Progress(None, loops)
+
+    def _step(self) -> bool:
+        """One piece of the work that is due now: kubelets first, then the scheduler, then controllers in turn."""
+        cluster = self.cluster
+        now, state = cluster.counters.now, cluster.state
+        pod = cluster.pod_index.next_due()
+        if pod and pod.due is not None and pod.due <= now:
+            tend(cluster, pod)
+            return True
+        if self._scheduler.step():
+            return True
+        while (timer := cluster.timers.peek()) and timer[0] <= now:
+            state.timers.put(timer[1], None)
+            cluster.wake(*timer[1].split(" ", 1))
+        if first := cluster.queue.peek():
+            state.queue.put(first[1], None)
+            cluster.sync(*first[1].split(" ", 1))
+        return first is not None
+
+    def _finish_instant(self, keep_going: Callable[[], bool]) -> bool:
+        while True:
+            for _ in range(_STEPS_BETWEEN_POLLS):
+                if not self._step():
+                    return True
+            if not keep_going():
+                return False
+
+    def _run_until(self, time: int, keep_going: Callable[[], bool]) -> bool:
+        counters = self.cluster.counters
+        while self._finish_instant(keep_going):
+            due = self.next_due()
+            counters.now = max(counters.now, time if due is None else min(due, time))
+            if due is None or due > time:
+                return True
+            if not keep_going():
+                break
+        return False
+
+    def _run_steps(self, count: int, keep_going: Callable[[], bool]) -> int:
+        """A step lasts until someone reports a decision, however much bookkeeping or waiting comes first."""
+        cluster = self.cluster
+        while count:
+            reported, patience = len(cluster.events), self.now + 24 * HOUR
+            while len(cluster.events) == reported:
+                if not self._step():
+                    due = self.next_due()
+                    if due is None or due > patience:
+                        return 0
+                    cluster.counters.now = due
+            count -= 1
+            if not keep_going():
+                break
+        return count
+
+    def _settle(self, keep_going: Callable[[], bool]) -> tuple[str, ...] | None:
+        """Look up to an hour past the latest news, and undo the look if it finds none. None if cut short."""
+        cluster = self.cluster
+        state, counters = cluster.state, cluster.counters
+        counters.news_at = counters.now
+        reported, began = 0, counters.now
+
+        def may_go_on() -> bool:
+            if counters.news_at != counters.now:
+                return True  # nothing of a look ahead may be stored, so a slice cannot end in one
+            state.release()
+            return keep_going()
+
+        while self._finish_instant(may_go_on):
+            if counters.news_at == counters.now:
+                state.savepoint()
+                reported = len(cluster.events)
+            due = self.next_due()
+            if counters.now < counters.busy_until:
+                counters.now = counters.news_at = min(due or counters.busy_until, counters.busy_until)
+                if not may_go_on():
+                    break
+            elif due is not None and due <= counters.news_at + HOUR:
+                if began < counters.now == counters.news_at and not keep_going():
+                    state.release()
+                    break
+                counters.now = due
+            else:
+                state.roll_back()
+                self._scheduler.forget()
+                loops = settling.loops(cluster.events[reported:])
+                del cluster.events[reported:]
+                return loops
+        return None

@@ -1,0 +1,118 @@
+"""Carrying out a user's action: only what the API server itself would do. The rest happens in a run."""
+
+from __future__ import annotations
+
+from sandbox.engine import actions
+from sandbox.engine.actions import Action, Result
+from sandbox.engine.apiserver import pods, resources
+from sandbox.engine.apiserver.lookup import kind_for, kind_of, targeted
+from sandbox.engine.apiserver.writing import Writer
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers import drain, node_lifecycle
+from sandbox.engine.errors import ApiError
+from sandbox.engine.events import Occurrence
+from sandbox.engine.events.workloads import Refused
+from sandbox.engine.kubelet import prompts
+from sandbox.engine.objects.kinds import KINDS, Kind
+from sandbox.engine.records import Json, Pod, Resource
+
+
+def perform(cluster: Cluster, action: Action) -> list[Result]:
+    if isinstance(action, actions.Apply):
+        return [_apply(cluster, item, like_kubectl=action.like_kubectl) for item in action.objects]
+    target = action.target
+    try:
+        on_nodes = isinstance(action, actions.Drain | actions.Fail | actions.Recover)
+        kind = KINDS["Node"] if on_nodes else kind_for(cluster, target.kind)
+        records = targeted(cluster, kind, target)
+    except ApiError as error:
+        return [Result(error.denial.code, str(error), target.kind, target.namespace, target.name or "")]
+    results = []
+    for record in records:
+        writer = Writer(cluster, kind)
+        try:
+            code, outcome = _change(writer, record, action)
+        except ApiError as error:
+            results.append(_refused(cluster, error, kind.name, record.namespace, record.name))
+        else:
+            results.append(_done(code, outcome, writer, record))
+    return results
+
+
+def _apply(cluster: Cluster, item: Json, *, like_kubectl: bool) -> Result:
+    metadata = item.get("metadata")
+    name, namespace = (_text(metadata, field) for field in ("name", "namespace"))
+    try:
+        kind = kind_of(item)
+        namespace = (namespace or "default") if kind.namespaced else ""
+        writer = Writer(cluster, kind, like_kubectl=like_kubectl)
+        record, outcome = writer.apply(item, namespace, name)
+    except ApiError as error:
+        return _refused(
+            cluster, error, _text(item, "kind"), namespace, name or _text(metadata, "generateName")
+        )
+    return _done(201 if outcome == "created" else 200, outcome, writer, record)
+
+
+def _text(mapping: object, field: str) -> str:
+    value = mapping.get(field) if isinstance(mapping, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def _done(code: int, outcome: str, writer: Writer, record: Pod | Resource) -> Result:
+    kind: Kind = writer.kind
+    message = f"{kind.qualified.lower()}/{record.name} {outcome}"
+    return Result(
+        code, message, kind.name.partition(".")[0], record.namespace, record.name, tuple(writer.warnings)
+    )
+
+
+def _refused(cluster: Cluster, error: ApiError, kind: str, namespace: str, name: str) -> Result:
+    if error.denial.code in (403, 429):  # the cluster's own decisions, as against mistakes in the request
+        cluster.events.append(Occurrence(cluster.now, kind, f"{namespace}/{name}", Refused(error.denial)))
+    return Result(error.denial.code, str(error), kind, namespace, name)
+
+
+def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int, str]:
+    cluster = writer.cluster
+    # An earlier object of the same action may have changed this one, as a Service does its quota.
+    record = (
+        cluster.pods.get(record.key, record)
+        if isinstance(record, Pod)
+        else cluster.resources.get(record.key, record)
+    )
+    match action, record:
+        case actions.Patch(patch=patch), _:
+            return 200, "patched" if writer.patch(record, patch) == "configured" else "patched (no change)"
+        case actions.Delete(), Pod():
+            pods.delete_pod(cluster, record)
+            return 200, "deleted"
+        case actions.Delete(), Resource():
+            resources.delete(cluster, record)
+            return 200, "deleted"
+        case actions.Evict(), Pod():
+            pods.evict(cluster, record)
+            return 201, "evicted"
+        case actions.Bind(node=node), Pod():
+            pods.bind(cluster, record, node)
+            if node not in cluster.nodes.by_name:
+                writer.warnings.append(
+                    f"there is no node {node}: the pod will not start, and is removed within a minute"
+                )
+            return 201, f"bound to {node}"
+        case actions.Finish(exit_code=code), Pod():
+            prompts.finish(cluster, record, code)
+            return 200, f"exited with code {code}"
+        case actions.Use() as use, Pod() | Resource(kind="Node"):
+            prompts.use(cluster, record, use)
+            return 200, "usage set"
+        case actions.Drain() as options, Resource():
+            drain.start(cluster, record, options)
+            return 200, "cordoned and draining"
+        case actions.Fail(), Resource():
+            node_lifecycle.fail(cluster, record)
+            return 200, "stopped sending heartbeats"
+        case actions.Recover(), Resource():
+            node_lifecycle.recover(cluster, record)
+            return 200, "resumed sending heartbeats"
+    raise ApiError(405, f"{type(action).__name__.lower()} does not apply to {writer.kind.plural}")

@@ -1,0 +1,97 @@
+"""The whole picture."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from heapq import nlargest, nsmallest
+
+from sandbox.advice import workloads
+from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
+from sandbox.engine.cluster import Cluster, by_serial
+from sandbox.engine.indexes.resources import oldest_first
+from sandbox.engine.objects.kinds import WORKLOADS
+from sandbox.engine.objects.shapes import NodeShape
+from sandbox.engine.records import Resource
+from sandbox.engine.simulation import Simulation
+from sandbox.engine.unmodelled import SIMULATED
+from sandbox.picture.nodes import mark, row
+from sandbox.picture.quotas import meter
+from sandbox.picture.types import Blocked, KeptObject, Picture, Totals, WorkloadRow
+
+MOST_LISTED = 200
+ALL_OPEN_UP_TO = 12
+_DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", *(SIMULATED & set(WORKLOADS))}
+
+
+def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
+    cluster = simulation.cluster
+    nodes = sorted(cluster.nodes.by_name.values(), key=lambda node: node.node.serial)
+    pending = [pod for pod in cluster.pods.values() if not pod.node]
+    ended = [pod for pod in cluster.pods.values() if pod.phase == "Failed" or pod.phase == "Succeeded"]
+    quotas, tops = cluster.of_kind("ResourceQuota"), workloads.top_workloads(cluster)
+    others = oldest_first(
+        each
+        for kind, of_kind in cluster.index.by_kind.items()
+        if kind not in _DRAWN_ELSEWHERE
+        for each in of_kind.values()
+        if not (kind == "PriorityClass" and each.name in SYSTEM_PRIORITIES)
+    )
+    return Picture(
+        now=simulation.now,
+        next_due=simulation.next_due(),
+        totals=Totals(
+            nodes=len(nodes),
+            nodes_under_pressure=sum(bool(node.pressures) for node in nodes),
+            pods=len(cluster.pods),
+            running=[pod.phase for pod in cluster.pods.values()].count("Running"),
+            pending=len(pending),
+            ended=len(ended),
+            workloads=len(tops),
+            quotas=len(quotas),
+            others=len(others),
+            allocatable=sum(node.allocatable.get("memory", 0) for node in nodes),
+            requested=cluster.nodes.total_booked("memory"),
+        ),
+        namespaces=tuple(each.name for each in cluster.of_kind("Namespace")[:MOST_LISTED]),
+        nodes=tuple(
+            row(cluster, node, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in open_nodes)
+            for node in _shown(nodes, open_nodes)
+        ),
+        pending=tuple(mark(cluster, pod) for pod in nsmallest(MOST_LISTED, pending, key=by_serial)),
+        ended=tuple(mark(cluster, pod) for pod in nlargest(MOST_LISTED, ended, key=lambda pod: pod.version)),
+        quotas=tuple(meter(cluster, quota) for quota in quotas[:MOST_LISTED]),
+        workloads=tuple(_workload(cluster, each) for each in tops[:MOST_LISTED]),
+        others=tuple(
+            KeptObject(each.kind, each.namespace, each.name, each.kind in SIMULATED)
+            for each in others[:MOST_LISTED]
+        ),
+    )
+
+
+def _shown(nodes: list[NodeShape], open_nodes: Collection[str]) -> list[NodeShape]:
+    """When not all can be, the open ones and those under pressure come first. They keep their order."""
+    chosen = nsmallest(MOST_LISTED, nodes, key=lambda node: (node.name not in open_nodes, not node.pressures))
+    return sorted(chosen, key=lambda node: node.node.serial)
+
+
+def _workload(cluster: Cluster, workload: Resource) -> WorkloadRow:
+    blocked = None
+    if retry := workloads.retry(cluster, workload):
+        denial = retry.denial
+        blocked = Blocked(
+            denial.quota,
+            denial.message,
+            f"{workload.name} cannot create a pod: {denial.because()}.",
+            retry.at,
+        )
+    wanted, ready, updated = workloads.counts(workload)
+    return WorkloadRow(
+        workload.kind,
+        workload.namespace,
+        workload.name,
+        wanted,
+        ready,
+        updated,
+        "replicas" in workload.spec,
+        blocked,
+    )
