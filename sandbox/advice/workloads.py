@@ -8,9 +8,8 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers.retries import Retrying
 from sandbox.engine.errors import Denial
 from sandbox.engine.indexes.resources import oldest_first
-from sandbox.engine.objects.kinds import WORKLOADS
+from sandbox.engine.objects.kinds import SIMULATED, WORKLOADS
 from sandbox.engine.records import Pod, Resource
-from sandbox.engine.unmodelled import SIMULATED
 
 
 class Counts(NamedTuple):

@@ -11,8 +11,8 @@ from sandbox.engine.controllers.pod_collector import POD_COLLECTOR
 from sandbox.engine.controllers.replica_set import REPLICA_SET
 from sandbox.engine.controllers.resource_quota import QUOTA
 from sandbox.engine.controllers.taint_eviction import TAINT_EVICTION
-from sandbox.engine.kubelet.eviction import EVICTION
-from sandbox.engine.scheduler.queue import QUEUE
+from sandbox.engine.kubelet.components import KUBELET
+from sandbox.engine.scheduler.queue import SCHEDULING
 
 # Watchers run in this order. The quota's comes first, so that what a departed pod held is free again
 # before its owner tries to replace it.
@@ -23,8 +23,8 @@ CONTROLLERS = (
     DEPLOYMENT,
     BUDGET,
     NAMESPACE,
-    QUEUE,
-    EVICTION,
+    *SCHEDULING,
+    *KUBELET,
     HEARTBEATS,
     TAINTER,
     TAINT_EVICTION,

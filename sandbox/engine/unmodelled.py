@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from sandbox.engine.objects.kinds import KINDS, WORKLOADS, Kind
+from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
 from sandbox.engine.records import Json
 
-SIMULATED = {
-    "Deployment", "LimitRange", "Namespace", "Node", "Pod", "PodDisruptionBudget", "PriorityClass", "ReplicaSet",
-    "ResourceQuota", "RuntimeClass", "Service",
-}  # fmt: skip
 _GATEKEEPERS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy")
 
 

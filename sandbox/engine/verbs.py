@@ -13,7 +13,7 @@ from sandbox.engine.errors import ApiError
 from sandbox.engine.events import Occurrence
 from sandbox.engine.events.workloads import Refused
 from sandbox.engine.kubelet import prompts
-from sandbox.engine.objects.kinds import KINDS, Kind
+from sandbox.engine.objects.kinds import KINDS, SINGLETON_NAME, SINGLETONS, Kind
 from sandbox.engine.records import Json, Pod, Resource
 
 
@@ -44,6 +44,8 @@ def _apply(cluster: Cluster, item: Json, *, like_kubectl: bool) -> Result:
     name, namespace = (_text(metadata, field) for field in ("name", "namespace"))
     try:
         kind = kind_of(item)
+        if kind.name in SINGLETONS:
+            name, item = SINGLETON_NAME, item | {"metadata": {"name": SINGLETON_NAME}}
         namespace = (namespace or "default") if kind.namespaced else ""
         writer = Writer(cluster, kind, like_kubectl=like_kubectl)
         record, outcome = writer.apply(item, namespace, name)

@@ -9,11 +9,10 @@ from sandbox.advice import workloads
 from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.indexes.resources import oldest_first
-from sandbox.engine.objects.kinds import WORKLOADS
+from sandbox.engine.objects.kinds import SIMULATED, WORKLOADS
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Resource
 from sandbox.engine.simulation import Simulation
-from sandbox.engine.unmodelled import SIMULATED
 from sandbox.picture.nodes import mark, row
 from sandbox.picture.quotas import meter
 from sandbox.picture.types import Blocked, KeptObject, Picture, Totals, WorkloadRow

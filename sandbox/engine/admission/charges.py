@@ -81,10 +81,11 @@ def covers(quota: Resource, shape: PodShape) -> bool:
 
 
 def _in_scope(scope: Json, shape: PodShape) -> bool:
-    match scope["scopeName"]:
-        case "Terminating" | "NotTerminating" as name:
+    name: str = scope["scopeName"]
+    match name:
+        case "Terminating" | "NotTerminating":
             return ("activeDeadlineSeconds" in shape.spec) == (name == "Terminating")
-        case "BestEffort" | "NotBestEffort" as name:
+        case "BestEffort" | "NotBestEffort":
             return (shape.qos == "BestEffort") == (name == "BestEffort")
         case "PriorityClass":
             return Requirement(

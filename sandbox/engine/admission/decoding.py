@@ -47,7 +47,8 @@ def decode(item: Json, type_name: str) -> tuple[Json, list[str]]:
 
 
 def _struct(value: Json, type_name: str, path: Path, unknown: list[str]) -> Json:
-    fields, result = FIELDS[type_name], {}
+    fields = FIELDS[type_name]
+    result: Json = {}
     for name, raw in value.items():
         wanted = fields.get(name)
         if wanted is None:

@@ -13,7 +13,9 @@ NOTE = "kubernetes.io/limit-ranger"
 
 def fill_in(limit_range: Resource, spec: Json) -> Labels:
     """Change the spec's containers, and return the annotation that says what was set."""
-    item = next((each for each in limit_range.spec.get("limits", ()) if each["type"] == "Container"), {})
+    item: Json = next(
+        (each for each in limit_range.spec.get("limits", ()) if each["type"] == "Container"), {}
+    )
     notes = []
     for field, noun in (("containers", "container"), ("initContainers", "init container")):
         for container in spec.get(field, ()):

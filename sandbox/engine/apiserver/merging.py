@@ -83,7 +83,7 @@ def _merge_list(current: list[Any], patch: list[Any], type_name: str, key: str) 
 
 def with_removals(applied: Json, last: Json, type_name: str) -> Json:
     """`applied` as a patch that also removes what `last` set and it does not."""
-    patch = applied | dict.fromkeys(last.keys() - applied.keys())
+    patch: Json = applied | dict.fromkeys(last.keys() - applied.keys())
     for field, before in last.items():
         value = applied.get(field)
         inner, strategies, key = _field(type_name, field)

@@ -10,7 +10,7 @@ from sandbox.engine.apiserver.lookup import named, rendered
 from sandbox.engine.apiserver.merging import merge, with_removals
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.errors import ApiError
-from sandbox.engine.objects.kinds import Kind
+from sandbox.engine.objects.kinds import SINGLETONS, Kind
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Json, Memo, Pod, Resource
 from sandbox.engine.unmodelled import notices
@@ -33,7 +33,11 @@ class Writer:
         """The stored object, and kubectl's word for what happened to it."""
         cluster = self.cluster
         record = named(cluster, self.kind, namespace, name)
-        if record:
+        if (
+            isinstance(record, Resource) and self.kind.name in SINGLETONS
+        ):  # a file of settings replaces the last
+            outcome = self.patch(record, item | {"$patch": "replace"})
+        elif record:
             last = cluster.recall(LastApplied, record.key)
             patch = item
             if self.like_kubectl:

@@ -54,7 +54,7 @@ def admit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Rejec
 
 
 def _needs(shape: PodShape) -> Counter[str]:
-    return Counter(shape.requests, pods=1)
+    return Counter({**shape.requests, "pods": 1})
 
 
 def _admitted(cluster: Cluster, arriving: Pod) -> list[Pod]:

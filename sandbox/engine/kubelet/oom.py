@@ -51,7 +51,7 @@ def kill_on_node(cluster: Cluster, node: NodeShape, limit: int, *, machine_wide:
     candidates = [(containers, position) for containers in pods for position in containers.running()]
     if not candidates:
         return False
-    containers, position = max(candidates, key=lambda each: badness(*each, node, limit))
+    containers, position = max(candidates, key=lambda each: badness(each[0], each[1], node, limit))
     if machine_wide:
         cluster.emit(
             node.node,

@@ -45,9 +45,24 @@ class Kind(NamedTuple):
 
 
 KINDS = {name: Kind(name, **entry) for name, entry in _TABLE["kinds"].items()}
+# Files of settings, of which a sandbox has one each. They need no name.
+SINGLETONS = {
+    name: Kind(name, plural, False, {api_version: ""})
+    for name, plural, api_version in (
+        ("KubeSchedulerConfiguration", "kubeschedulerconfigurations", "kubescheduler.config.k8s.io/v1"),
+        ("Settings", "settings", "kubesandbox/v1"),
+    )
+}
+SINGLETON_NAME = "default"
+KINDS |= SINGLETONS
 _BY_WORD = {word: kind for kind in KINDS.values() for word in (kind.name.lower(), kind.plural)}
 
 WORKLOADS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob")
+SIMULATED = {
+    "Deployment", "KubeSchedulerConfiguration", "LimitRange", "Namespace", "Node", "PersistentVolume",
+    "PersistentVolumeClaim", "Pod", "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota",
+    "RuntimeClass", "Service", "Settings", "StorageClass",
+}  # fmt: skip
 
 
 def kind_named(word: str) -> Kind | None:

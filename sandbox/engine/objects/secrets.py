@@ -12,7 +12,9 @@ def without_secret_values(item: Json, kind: str | None = None) -> Json:
     if str(kind or item.get("kind")).lower() not in ("secret", "secrets"):
         return item
     # Only known fields are copied: a value under a misspelt field is a secret too.
-    kept = {field: item[field] for field in ("apiVersion", "kind", "type", "immutable") if field in item}
+    kept: Json = {
+        field: item[field] for field in ("apiVersion", "kind", "type", "immutable") if field in item
+    }
     for field in ("data", "stringData"):
         if isinstance(values := item.get(field), dict):
             kept.setdefault("data", {}).update({k: None if v is None else "" for k, v in values.items()})

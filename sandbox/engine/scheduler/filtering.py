@@ -108,7 +108,7 @@ def refusals(verdict: Verdict, names: Sequence[str]) -> tuple[Refusal, ...]:
                 each.name,
                 reason,
                 int(np.count_nonzero(where)),
-                tuple([names[row] for row in np.flatnonzero(where)]) if detailed else (),
+                tuple([names[row] for row in np.flatnonzero(where).tolist()]) if detailed else (),
             )
             for each, (reason, where, _) in verdict.failures
         ]

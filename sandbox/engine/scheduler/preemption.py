@@ -108,7 +108,8 @@ def _over_budget(cluster: Cluster, pods: list[Pod]) -> set[str]:
         shape = cluster.shape(pod)
         for budget in cluster.index.selecting("PodDisruptionBudget", shape.namespace, shape.labels):
             if budget.spec["selector"] and shape.labels:  # here, an empty selector matches nothing
-                allowed[budget.key] = allowed.get(budget.key, budget.status["disruptionsAllowed"]) - 1
+                allowed.setdefault(budget.key, budget.status["disruptionsAllowed"])
+                allowed[budget.key] -= 1
                 if allowed[budget.key] < 0:
                     found.add(pod.key)
     return found

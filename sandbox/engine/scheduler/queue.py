@@ -186,3 +186,4 @@ def _on_namespace(cluster: Cluster, old: Resource | None, new: Resource | None) 
 
 
 QUEUE = Controller("SchedulerQueue", _retry_all, _on_pod, (("Node", _on_node), ("Namespace", _on_namespace)))
+SCHEDULING = (QUEUE,)

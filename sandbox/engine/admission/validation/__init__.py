@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from sandbox.engine.admission.validation import fields, placement, pods, policies, resources, workloads
+from sandbox.engine.admission.validation import (
+    configuration,
+    fields,
+    placement,
+    pods,
+    policies,
+    resources,
+    workloads,
+)
 from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import invalid
 from sandbox.engine.objects.kinds import Kind
@@ -32,6 +40,8 @@ def _check_node(problems: Problems, item: Json, old: Json | None) -> None:
 _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
     "Pod": _check_pod,
     "Node": _check_node,
+    "Settings": configuration.check_settings,
+    **configuration.SCHEDULING_CHECKS,
     "Deployment": workloads.check_deployment,
     "ReplicaSet": workloads.check_replica_set,
     "ResourceQuota": policies.check_quota,

@@ -146,7 +146,7 @@ class SpreadScorer(Scorer):
                 self._costs[position] = per_pod, by_domain
             cost = by_domain.take(domains) if cost is None else cost + by_domain.take(domains)
         assert cost is not None
-        rounded = np.rint(cost).astype(np.int64)
+        rounded: Ints = np.rint(cost).astype(np.int64)
         most = highest(rounded)
         if not most:
             return rounded + self.weight * MAX_SCORE

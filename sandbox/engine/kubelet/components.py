@@ -1,0 +1,5 @@
+"""The kubelets' own loops."""
+
+from sandbox.engine.kubelet.eviction import EVICTION
+
+KUBELET = (EVICTION,)
