@@ -7,7 +7,7 @@ import threading
 from time import monotonic
 
 from sandbox.engine.actions import Goal, Progress
-from sandbox.engine.simulation import EngineLimit, Simulation
+from sandbox.engine.simulation import Simulation
 from sandbox.store.journal import UnknownFormat
 
 SLICE_SECONDS = 0.25
@@ -25,8 +25,8 @@ def run_slice(sim: Simulation, goal: Goal) -> Progress:
 
 
 def cause_of(error: Exception) -> str:
-    """Tell the user why work was dropped. What is not a stated limit also goes to the log."""
-    if isinstance(error, EngineLimit | UnknownFormat):
+    """Tell the user why work was dropped. A bug also goes to the log."""
+    if isinstance(error, UnknownFormat):
         return str(error)
     log.error("Work on a sandbox failed", exc_info=error)
     return (

@@ -7,7 +7,6 @@ from typing import Any
 from django.http import HttpRequest, JsonResponse
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
-from sandbox.engine.simulation import EngineLimit
 
 from api.shapes import Problem
 from sandbox.formats.errors import InputError
@@ -19,7 +18,7 @@ from sandbox.store.turns import Overtaken
 def answer_error(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, InputError):
         return Response(Problem(str(error), error.line, error.column, error.field), status=400)
-    if isinstance(error, Overtaken | EngineLimit | UnknownFormat):
+    if isinstance(error, Overtaken | UnknownFormat):
         return Response(Problem(str(error)), status=409)
     if response := exception_handler(error, context):
         response.data = Problem(str(response.data["detail"]))

@@ -1,7 +1,7 @@
 import time
 
 import pytest
-from sandbox.engine.simulation import EngineLimit, Simulation
+from sandbox.engine.simulation import Simulation
 
 from sandbox import playback, runs, sandboxes
 from sandbox.background import background
@@ -12,12 +12,12 @@ from tests.manifests import deployment, node
 from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
 
 
-def break_the_engine(monkeypatch, error):
+def break_the_engine(monkeypatch):
     run_normally = Simulation.run
 
     def run_then_fail(sim, *arguments):
         run_normally(sim, *arguments)
-        raise error
+        raise KeyError
 
     monkeypatch.setattr(Simulation, "run", run_then_fail)
 
@@ -48,16 +48,12 @@ def test_runs_take_turns_in_order_and_count_their_seconds_from_their_own_start(s
     assert [Run.objects.get(id=run.id).clock for run in (first, second)] == [10_000, 15_000]
 
 
-@pytest.mark.parametrize(
-    ("error", "words"),
-    [(KeyError("x"), "failed with KeyError"), (EngineLimit("Too many pods."), "Too many pods.")],
-)
-def test_an_engine_error_fails_the_run_and_leaves_the_sandbox_usable(sandbox, monkeypatch, error, words):
+def test_an_engine_error_fails_the_run_and_leaves_the_sandbox_usable(sandbox, monkeypatch):
     act(sandbox, apply=[node(), deployment()])
     with monkeypatch.context() as patch:
-        break_the_engine(patch, error)
+        break_the_engine(patch)
         failed = run(sandbox)
-    assert failed.state == "failed" and words in failed.error
+    assert failed.state == "failed" and "failed with KeyError" in failed.error
     assert not state(sandbox).pods
     assert run(sandbox).state == "finished" and len(state(sandbox).pods) == 3
 
@@ -96,6 +92,6 @@ def test_being_seen_keeps_playback_going(sandbox):
 
 def test_an_engine_error_pauses_playback_and_says_why(sandbox, monkeypatch):
     playback.set_playback(sandbox.id, playing=True)
-    break_the_engine(monkeypatch, EngineLimit("Too many pods."))
+    break_the_engine(monkeypatch)
     playback.play_slice(sandbox.id)
-    assert (stored(sandbox).playing, stored(sandbox).halted) == (False, "Too many pods.")
+    assert not stored(sandbox).playing and "failed with KeyError" in stored(sandbox).halted
