@@ -32,7 +32,7 @@ lint: $(TOOLS) $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	cd frontend && npm run --silent check
 
 bench: $(TOOLS) $(PAGE)

@@ -95,8 +95,11 @@ class _OnNodes(_Aimed, kw_only=True):
 
 
 class _Drain(_OnNodes, kw_only=True):
+    force: bool = False
+    delete_emptydir_data: bool = False
+
     def action(self) -> Action:
-        return actions.Drain(self.target())
+        return actions.Drain(self.target(), self.force, self.delete_emptydir_data)
 
 
 class _Fail(_OnNodes, kw_only=True):

@@ -87,6 +87,6 @@ def _default_node(number: int) -> Json:
     return {
         "apiVersion": "v1",
         "kind": "Node",
-        "metadata": {"name": f"node-{number}"},
+        "metadata": {"name": f"node-{number}", "labels": {"kubernetes.io/arch": "amd64"}},
         "status": {"capacity": {"cpu": _NODE_CPU, "memory": _NODE_MEMORY}},
     }

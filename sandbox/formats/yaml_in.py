@@ -51,7 +51,7 @@ def load_yaml(text: str, allowance: AliasAllowance) -> Any:
 def locate(text: str, path: FieldPath) -> tuple[int, int]:
     """The line and column of a field, or of the nearest thing around it that the text spells out."""
     try:
-        node = yaml.compose(text, yaml.CSafeLoader)
+        node: Any = yaml.compose(text, yaml.CSafeLoader)
     except yaml.YAMLError:  # some JSON is not YAML
         return 1, 1
     mark = node.start_mark
@@ -79,17 +79,29 @@ def _events(text: str) -> Iterator[Any]:
         # A key with no colon or an open quote shows only later; the mistake is where it began.
         began_earlier = error.context in ("while scanning a simple key", "while scanning a quoted scalar")
         line, column = _position(error.context_mark if began_earlier else error.problem_mark)
-        problem = " ".join(filter(None, (error.problem, error.context)))
-        if error.problem_mark and text.startswith("\t", error.problem_mark.index):
-            problem = "a tab cannot indent; use spaces"
-        elif "nesting depth" in problem:  # libyaml reads ahead, and so can meet its own limit first
-            problem = TOO_DEEP
-        raise InputError(f"not valid YAML: {problem}", line=line, column=column) from None
+        raise InputError(f"not valid YAML: {_cause(error, text)}", line=line, column=column) from None
     except yaml.reader.ReaderError as error:
         before = data[: error.position].decode(errors="ignore").split("\n")
         raise InputError(
             f"not valid YAML: {error.reason}", line=len(before), column=len(before[-1]) + 1
         ) from None
+
+
+def _cause(error: Any, text: str) -> str:
+    """libyaml's words, unless the text shows one of the usual accidents of copying and pasting."""
+    at = error.problem_mark.index
+    if text.startswith("\t", at):
+        return "a tab cannot indent; use spaces"
+    if text.startswith("```", at):
+        return "remove the Markdown fence around it"
+    if "nesting depth" in error.problem:  # libyaml reads ahead, and so can meet its own limit first
+        return TOO_DEEP
+    cause = " ".join(filter(None, (error.problem, error.context)))
+    return (
+        f"{cause}; the text has non-breaking spaces, which are not spaces to YAML"
+        if "\xa0" in text
+        else cause
+    )
 
 
 @dataclass(slots=True)

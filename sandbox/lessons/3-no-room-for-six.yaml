@@ -22,7 +22,7 @@ chapters:
     `cache`. Who goes?
   outcome: The scheduler preempted one `batch` pod. Its replacement is now the one that waits.
 - title: A budget shields the weakest
-  steps: 6
+  steps: 7
   speed: 1
   select: default/model-2
   text: >-
@@ -147,6 +147,7 @@ steps:
     spec:
       minAvailable: 1
       selector: {matchLabels: {app: batch}}
+- run: {seconds: 1}
 - apply:
   - apiVersion: v1
     kind: Pod

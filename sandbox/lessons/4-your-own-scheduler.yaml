@@ -9,7 +9,8 @@ chapters:
   select: default/web-
   text: "Two empty nodes, and two `web` pods with `schedulerName: by-hand`."
   outcome: >-
-    Pending, with no event and no error. The default scheduler never looks at pods that name another.
+    Pending, without so much as a FailedScheduling event. The default scheduler never looks at pods
+    that name another.
 - title: Be the scheduler
   steps: 2
   select: default/web-

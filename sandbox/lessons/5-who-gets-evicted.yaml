@@ -11,8 +11,8 @@ chapters:
     Two databases request 2 GiB each, all that the node has to give, and use 250 MiB. `freeloader`
     requests nothing and uses 2 GiB. Let an hour pass.
   outcome: >-
-    Nothing happens. The scheduler adds up requests, and nothing always fits. Any pod may use memory that
-    its owner leaves idle.
+    Nothing happens. The scheduler only adds up requests, so a pod with none fits even a full node. And
+    any pod may use memory that its owner leaves idle.
 - title: The owners come home
   steps: 5
   speed: 60

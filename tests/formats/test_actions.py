@@ -32,6 +32,7 @@ def refusal(read, value):
         ({"use": {"name": "web", "cpu": 0.5, "container": "c"}}, actions.Use(WEB, None, 500, 0, "c")),
         ({"use": {"name": "web", "memory": 0}}, actions.Use(WEB, 0)),
         ({"drain": {"name": "n1"}}, actions.Drain(NODE)),
+        ({"drain": {"name": "n1", "deleteEmptydirData": True}}, actions.Drain(NODE, False, True)),
         ({"fail": {"name": "n1"}}, actions.Fail(NODE)),
         ({"recover": {"name": "n1"}}, actions.Recover(NODE)),
     ],

@@ -100,6 +100,8 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
         ("a: 1\nforgot the colon\nb: 2\n", 2, 1, "could not find expected ':'"),
         ("a: 'open\nb: 2\n", 1, 4, "quoted scalar"),
         ("a: é\nb: \x07\n", 2, 4, "control characters"),
+        ("```yaml\na: 1\n```", 1, 1, "Markdown fence"),
+        ("a:\xa01\nb: 2", 2, 2, "non-breaking spaces"),
         ("a: .inf", 1, 4, "infinity"),
         ("a: {{ .Values.size }}", 1, 5, "render it first"),
         ("a: &a [*a]", 1, 8, "no earlier anchor"),

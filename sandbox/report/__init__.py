@@ -1,0 +1,1 @@
+"""What `kubesandbox run` has to say: as data, and on a terminal."""
