@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
-from time import monotonic
+import time
 
 from sandbox.engine.actions import Goal, Progress
 from sandbox.engine.simulation import Simulation
@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def run_slice(sim: Simulation, goal: Goal) -> Progress:
-    deadline = monotonic() + SLICE_SECONDS
-    return sim.run(goal, lambda: monotonic() < deadline)
+    deadline = time.monotonic() + SLICE_SECONDS
+    return sim.run(goal, lambda: time.monotonic() < deadline)
 
 
 def cause_of(error: Exception) -> str:

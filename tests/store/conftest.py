@@ -1,11 +1,9 @@
 import pytest
 
-from sandbox import sandboxes
-from sandbox.store import engines
-
 
 @pytest.fixture
 def sandbox(transactional_db):
     """A stored sandbox. No worker runs unless a test starts one, so tests can deliver slices themselves."""
-    engines.forget_all()
+    from sandbox import sandboxes  # pytest may read this file before Django is set up
+
     return sandboxes.create()

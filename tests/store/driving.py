@@ -33,7 +33,6 @@ def run(sandbox, **goal):
     return started
 
 
-def shorten_slices(monkeypatch, steps):
-    """End each slice after a number of looks at the clock, whatever the machine's speed."""
-    readings = iter(range(10**9))
-    monkeypatch.setattr(slices, "monotonic", lambda: next(readings) * slices.SLICE_SECONDS / steps)
+def shorten_slices(monkeypatch):
+    """End each slice at the engine's first chance, whatever the machine's speed."""
+    monkeypatch.setattr(slices, "SLICE_SECONDS", 0)

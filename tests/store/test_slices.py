@@ -1,11 +1,9 @@
 import time
 
-import pytest
-from sandbox.engine.simulation import Simulation
-
 from sandbox import playback, runs, sandboxes
 from sandbox.background import background
 from sandbox.celery import app
+from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
 from sandbox.store import anchor
 from tests.manifests import deployment, node
@@ -23,8 +21,8 @@ def break_the_engine(monkeypatch):
 
 
 def test_a_slice_delivered_twice_is_done_once(sandbox, monkeypatch):
-    shorten_slices(monkeypatch, steps=3)
-    act(sandbox, apply=[node(), deployment()])
+    shorten_slices(monkeypatch)
+    act(sandbox, apply=[node(), deployment(replicas=100)])
     started = runs.start(sandbox, {"until": "settled"})
     runs.advance(sandbox.id, started.id, 0)
     runs.advance(sandbox.id, started.id, 0)
@@ -35,7 +33,7 @@ def test_a_run_ends_the_same_however_it_is_sliced(sandbox, monkeypatch):
     act(sandbox, apply=[node("a"), node("b"), deployment(replicas=9)])
     twin = sandboxes.fork(stored(sandbox))
     whole = run(twin, seconds=30)
-    shorten_slices(monkeypatch, steps=2)
+    shorten_slices(monkeypatch)
     assert run(sandbox, seconds=30).slices > whole.slices
     assert state(sandbox) == state(twin)
 

@@ -4,11 +4,11 @@ import msgspec
 import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection
-from sandbox.engine.simulation import Simulation
 
 from sandbox import models, runs, sandboxes
 from sandbox.engine.actions import Action, Target
 from sandbox.engine.codec import decode_pod, decode_resource, decode_template
+from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.lessons import lessons
 from sandbox.store import engines, journal, objects, rows
@@ -35,7 +35,7 @@ def assert_rows_equal_the_engine(sandbox):
 
 @pytest.mark.parametrize("slug", lessons())
 def test_the_rows_equal_the_engine_after_every_action_and_slice(sandbox, slug, monkeypatch):
-    shorten_slices(monkeypatch, steps=10)
+    shorten_slices(monkeypatch)
     steps = [step for step in lessons()[slug].scenario["steps"] if "expect" not in step]
     for step in [*steps, {"run": {"until": "settled"}}]:
         if "run" in step:
@@ -73,8 +73,8 @@ def test_each_kind_has_its_model(sandbox):
 
 def test_every_revision_loads_as_it_was_with_or_without_a_checkpoint(sandbox, monkeypatch):
     monkeypatch.setattr(journal, "CHECKPOINT_FLOOR", 10_000)
-    shorten_slices(monkeypatch, steps=3)
-    act(sandbox, apply=[node(), deployment(replicas=10)])
+    shorten_slices(monkeypatch)
+    act(sandbox, apply=[node(), deployment(replicas=100)])
     runs.start(sandbox, {"until": "settled"})
     history = {stored(sandbox).revision: msgspec.to_builtins(state(sandbox)) for _ in each_slice(sandbox)}
     assert 1 < models.Checkpoint.objects.count() < len(history)
