@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from multiprocessing import Process
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from tests.parity.case import Case, cases
 from tests.parity.real import real_cluster
 from tests.parity.record import record
 from tests.parity.simulated import differences
+from tests.parity.trials import Trial, play_as_needed
 
 CASE_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -43,4 +45,35 @@ def check(files):
     sys.exit(bool(failed))
 
 
-main()
+@main.command("random")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--first", default=0, help="The first seed.")
+@click.option("--count", default=200, help="How many scenarios.")
+@click.option("--planes", default=2, help="Control planes to run at once.")
+@click.option("--runs", default=3, help="The most real runs of a scenario; 0 uses only those in FOLDER.")
+def random_scenarios(folder, first, count, planes, runs):
+    """Play random scenarios on real Kubernetes and on the engine, and report each difference."""
+    folder.mkdir(parents=True, exist_ok=True)
+    seeds = range(first, first + count)
+    workers = [Process(target=play_as_needed, args=(folder, seeds[n::planes], runs)) for n in range(planes)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    trials = [Trial(folder, seed) for seed in seeds]
+    outcomes = {trial: trial.outcome() for trial in trials if trial.runs}
+    held = [outcome for outcome in outcomes.values() if not outcome.differences]
+    for trial, outcome in outcomes.items():
+        if outcome.differences:
+            heading = f"== {trial.case.file}, real runs: {len(trial.runs)}"
+            click.echo("\n".join(map(str, [heading, *outcome.differences])))
+    click.echo(
+        f"{len(held)} of {len(outcomes)} hold, on {sum(each.facts for each in held)} facts; "
+        f"{sum(each.varying for each in held)} more vary between real runs; "
+        f"{count - len(outcomes)} scenarios have no real run"
+    )
+    sys.exit(len(held) < count)
+
+
+if __name__ == "__main__":
+    main()

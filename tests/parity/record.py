@@ -10,9 +10,9 @@ _SLOW = (
 )  # fmt: skip
 
 
-def play(cluster, steps, *, with_objects=False):
+def play(cluster, steps, *, with_objects=False, quiet=None):
     """One run: the facts after each step, and whether a coin toss between nodes could have shaped them."""
-    quiet = 2.5 if any(f'"{word}"' in json.dumps(steps) for word in _SLOW) else 0.3
+    quiet = quiet or (2.5 if any(f'"{word}"' in json.dumps(steps) for word in _SLOW) else 0.3)
     cluster.prepare_for(steps)
     history, before, shaky, tossed = [], {}, set(), False
     for step in steps:
