@@ -16,7 +16,7 @@ class _BadInput(click.ClickException):
     exit_code = 2
 
 
-@click.command("run")
+@click.command("run", short_help="Play manifests, a scenario or a puzzle, with no server.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--output", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**53 - 1), help="Draw names and ties from this seed.")

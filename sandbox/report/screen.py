@@ -20,6 +20,7 @@ _ASCII = {"good": "+", "bad": "x", "note": "*", "full": "#", "empty": "."}
 _ASCII_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # line breaks and bidi overrides too
 _BAR_WIDTH = 24
+_BESIDE_A_BAR = 52  # a short node name, the lane's, and the figures
 
 
 def printable(text: str) -> str:
@@ -32,6 +33,7 @@ class Screen:
         self._console = Console(markup=False, emoji=False, highlight=False)
         self._ascii = self._console.options.ascii_only
         self._glyphs = _ASCII if self._ascii else _GLYPHS
+        self._width = self._console.width if self._console.is_terminal else 1000  # a pipe has no edge
 
     def text(self, words: str, style: str = "") -> Text:
         words = printable(words.translate(_ASCII_QUOTES) if self._ascii else words)
@@ -43,8 +45,9 @@ class Screen:
 
     def bar(self, amount: int, size: int, scale: int, style: str) -> Text:
         """`amount` out of `size`, where `scale` takes the full width."""
-        cells = round(_BAR_WIDTH * size / max(scale, 1))
-        full = min(cells, max(amount > 0, round(_BAR_WIDTH * amount / max(scale, 1))))
+        width = max(6, min(_BAR_WIDTH, self._width - _BESIDE_A_BAR))
+        cells = round(width * size / max(scale, 1))
+        full = min(cells, max(amount > 0, round(width * amount / max(scale, 1))))
         empty = (self._glyphs["empty"] * (cells - full), "dim")
         return Text.assemble((self._glyphs["full"] * full, style), empty)
 
