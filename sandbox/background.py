@@ -31,10 +31,15 @@ def background() -> Iterator[None]:
         try:
             yield
         finally:
-            stopping.set()
-            ticker_alarm.set()
-            runs.wake_waiters()
+            wind_down()
             ticker.join()
+
+
+def wind_down() -> None:
+    """Stop the ticker, and let the requests that wait for a run answer."""
+    stopping.set()
+    ticker_alarm.set()
+    runs.wake_waiters()
 
 
 @contextmanager
@@ -62,13 +67,14 @@ def _own_worker() -> Iterator[None]:
 
 
 def _tick() -> None:
-    next_requeue = 0.0
+    next_chores = 0.0
     while not stopping.is_set():
         delay = IDLE_TICK_SECONDS
         try:
-            if time.monotonic() >= next_requeue:
-                next_requeue = time.monotonic() + IDLE_TICK_SECONDS
+            if time.monotonic() >= next_chores:
+                next_chores = time.monotonic() + IDLE_TICK_SECONDS
                 runs.requeue()
+                _flush_sqlite()
             if (wake_at := playback.queue_due_slices()) is not None:
                 delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)
         except Exception:
@@ -78,3 +84,10 @@ def _tick() -> None:
         ticker_alarm.wait(delay)
         ticker_alarm.clear()
     connection.close()
+
+
+def _flush_sqlite() -> None:
+    """Sync the write-ahead log to the disk here, so that no commit has to wait for that."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")

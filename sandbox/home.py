@@ -21,6 +21,10 @@ def address_file() -> Path:
     return data_dir() / "address"
 
 
+def last_address() -> str:
+    return address_file().read_text() if address_file().exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
 def use_settings(folder: Path | None = None) -> None:
     if folder:
         os.environ[DATA_DIR_VARIABLE] = str(folder)

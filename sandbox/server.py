@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import errno
 import socket
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing, nullcontext
 
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
 
-from sandbox.home import DEFAULT_PORT, address_file
+from sandbox.home import DEFAULT_PORT, address_file, data_dir, last_address
 
 PORTS_TO_TRY = 50
 LARGEST_STREAM_MESSAGE = 2**20
 
 
-class CannotListen(Exception):
+class CannotServe(Exception):
     pass
 
 
@@ -31,11 +33,11 @@ def listen(host: str, port: int | None) -> socket.socket:
             # Windows answers "access denied" for the ports that Hyper-V has set aside.
             if error.errno == errno.EADDRINUSE or (port is None and error.errno == errno.EACCES):
                 continue
-            raise CannotListen(f"Cannot listen on {host}, port {candidate}: {error.strerror}") from None
+            raise CannotServe(f"Cannot listen on {host}, port {candidate}: {error.strerror}") from None
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
     taken = f"Ports {ports[0]} to {ports[-1]} are" if port is None else f"Port {port} is"
-    raise CannotListen(f"{taken} in use. Stop what is using it, or choose another port.")
+    raise CannotServe(f"{taken} in use. Stop what is using it, or choose another port.")
 
 
 def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
@@ -53,7 +55,12 @@ def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
                 address_file().write_text(address)
                 on_ready(address)
 
-    call_command("migrate", verbosity=0, skip_checks=True)
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            from sandbox.background import wind_down  # needs the models, and so a Django that is set up
+
+            wind_down()  # first, since uvicorn waits for open requests before it ends the lifespan
+            await super().shutdown(sockets)
+
     config = uvicorn.Config(
         "sandbox.asgi:application",
         lifespan="on",
@@ -63,4 +70,23 @@ def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
         ws_max_size=LARGEST_STREAM_MESSAGE,
         timeout_graceful_shutdown=1,
     )
-    Server(config).run([listener])
+    with nullcontext() if settings.REDIS_URL else closing(_claim_data_folder()):
+        call_command("migrate", verbosity=0, skip_checks=True)
+        Server(config).run([listener])
+
+
+def _claim_data_folder() -> sqlite3.Connection:
+    """Without Redis, two servers on one folder would not hear of each other's changes.
+
+    The lock is SQLite's, which works on every system and ends with the process that holds it.
+    """
+    lock = sqlite3.connect(data_dir() / "server.lock", timeout=0)
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError:
+        lock.close()
+        raise CannotServe(
+            f"kubesandbox is already serving this data folder, at {last_address()}/. "
+            "Open that, or give this server another folder."
+        ) from None
+    return lock

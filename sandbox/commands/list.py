@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from sandbox.commands.data_folder import data_dir_option, django_on
-from sandbox.home import DEFAULT_PORT, address_file, data_dir
+from sandbox.home import data_dir, last_address
 
 
 @click.command("list")
@@ -27,9 +27,7 @@ def command(folder: Path | None, url: str | None) -> None:
         click.echo(
             f"There are no sandboxes in {data_dir()}. `kubesandbox serve` opens the page that makes them."
         )
-    last_address = (
-        address_file().read_text() if address_file().exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
-    )
+    address = (url or last_address()).rstrip("/")
     for sandbox, secret in zip(sandboxes, secrets, strict=True):
         click.echo(f"{sandbox.created:%Y-%m-%d %H:%M} UTC  {sandbox.title or 'Untitled'}")
-        click.echo(f"  {(url or last_address).rstrip('/')}/s/{sandbox.id}/#token={secret}")
+        click.echo(f"  {address}/s/{sandbox.id}/#token={secret}")

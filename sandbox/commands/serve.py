@@ -33,7 +33,7 @@ def command(port: int | None, host: str, folder: Path | None, no_browser: bool) 
 
     try:
         listener = server.listen(host, port)
-    except server.CannotListen as error:
+        with django_on(folder), suppress(KeyboardInterrupt):
+            server.serve(listener, announce)
+    except server.CannotServe as error:
         raise click.ClickException(str(error)) from None
-    with django_on(folder), suppress(KeyboardInterrupt):
-        server.serve(listener, announce)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
@@ -76,12 +77,18 @@ def _pods(sandbox: models.Sandbox, wanted: Wanted) -> Keyed:
 
 
 def _events(sandbox: models.Sandbox, wanted: Wanted) -> Keyed:
-    found = {}
-    for event in render_events(journal.live_events(sandbox.id, sandbox.revision, sandbox.clock)):
-        namespace, name = event["metadata"]["namespace"], event["metadata"]["name"]
-        if wanted.namespace in ("", namespace) and wanted.name in ("", name) and wanted.selects({}):
-            found[f"{namespace}/{name}"] = event
-    return ((key, found[key]) for key in sorted(found) if key > wanted.after)
+    for key, event in _rendered_events(sandbox.id, sandbox.revision, sandbox.clock):
+        if key > wanted.after and wanted.selects({}):
+            namespace, _, name = key.partition("/")
+            if wanted.namespace in ("", namespace) and wanted.name in ("", name):
+                yield key, event
+
+
+@lru_cache(maxsize=2)  # repeats are merged over the whole hour, so every page needs all of it
+def _rendered_events(sandbox_id: str, revision: int, now: int) -> list[tuple[str, Json]]:
+    events = render_events(journal.live_events(sandbox_id, revision, now))
+    keyed = [("{namespace}/{name}".format_map(event["metadata"]), event) for event in events]
+    return sorted(keyed, key=itemgetter(0))
 
 
 def _scan(rows: QuerySet[Any, Any], wanted: Wanted) -> Iterator[Any]:

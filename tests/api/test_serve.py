@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -42,6 +43,18 @@ def test_stopping_and_starting_loses_nothing_and_resumes_runs(tmp_path, kill):
         eventually(lambda: busy.get(path)["now"] > resumed_from)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_caller_waiting_for_a_run_is_answered_when_the_server_stops(tmp_path):
+    with Server(tmp_path) as server, ThreadPoolExecutor() as pool:
+        box = Client.create(server.url)
+        box.act(apply=[node(), *(crash_loop(f"crasher-{number}") for number in range(50))])
+        goal = {"seconds": 30_000_000, "wait": True}
+        waiting = pool.submit(box.using(box.token).request, "POST", "run/", json=goal)
+        eventually(lambda: box.get()["now"])
+        server.stop()
+    assert (waiting.result().status_code, waiting.result().json()["state"]) == (202, "running")
+
+
 def test_neither_a_secrets_value_nor_a_token_is_in_the_data_folder(tmp_path):
     value = "correct-horse-battery"
     encoded = base64.b64encode(value.encode()).decode()
@@ -76,6 +89,12 @@ def test_a_port_that_is_taken_is_named(tmp_path):
         port = taken.getsockname()[1]
         result = kubesandbox("serve", "--port", str(port), "--data-dir", tmp_path, "--no-browser")
     assert result.returncode == 1 and f"Port {port} is in use" in result.stderr
+
+
+def test_a_second_server_on_a_folder_points_to_the_first(tmp_path):
+    with Server(tmp_path) as server:
+        result = kubesandbox("serve", "--port", "0", "--data-dir", tmp_path, "--no-browser")
+    assert result.returncode == 1 and f"already serving this data folder, at {server.url}/" in result.stderr
 
 
 def test_with_no_port_given_the_next_free_one_is_taken(tmp_path):

@@ -17,11 +17,10 @@ class Command(runserver.Command):
         if not options["skip_checks"]:
             self.check(display_num_errors=True)
         try:
-            listener = server.listen(self.addr, int(self.port))
-        except server.CannotListen as error:
+            server.serve(server.listen(self.addr, int(self.port)), self._announce)
+        except server.CannotServe as error:
             self.stderr.write(str(error))
             os._exit(1)  # under the reloader this is not the main thread, which sys.exit would not end
-        server.serve(listener, self._announce)
 
     def _announce(self, address: str) -> None:
         self.stdout.write(f"Serving at {address}/ (Ctrl-C stops it)")
