@@ -38,6 +38,18 @@ export class SandboxClient {
     return this.call<api.RunInfo>("POST", "run/", { ...goal, wait: true });
   }
 
+  startRun(goal: api.RunGoal) {
+    return this.call<api.RunInfo>("POST", "run/", goal);
+  }
+
+  followRun(id: number) {
+    return this.call<api.RunInfo>("GET", `runs/${id}/`);
+  }
+
+  cancelRun(id: number) {
+    return this.call<api.RunInfo>("DELETE", `runs/${id}/`);
+  }
+
   setPlayback(playback: { playing: boolean; speed?: number; seconds?: number }) {
     return this.call<api.Playback>("PUT", "playback/", playback);
   }

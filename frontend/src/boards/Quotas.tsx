@@ -1,21 +1,22 @@
 import { OctagonX, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { ObjectRef, QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
+import type { QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
 import { percent, stopwatch } from "../format";
-import { isShown, podRef, show } from "../router";
+import { isShown, podRef, refKey, show } from "../router";
 import { useSession } from "../session/session";
 import { Countdown } from "../ui/Countdown";
-import { podKey, PodName } from "../ui/Pod";
+import { PodName } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 import { ObjectButton } from "./ObjectButton";
 
-const REFUSAL_LINGERS_MS = 300_000;
+const REFUSAL_LINGERS_MS = 120_000;
 
 export function Quotas(props: { quotas: QuotaMeter[]; total: number; workloads: WorkloadRow[] }) {
   return (
     <Board title="Quotas" class="quotas" shown={props.quotas.length} total={props.total}>
-      {props.quotas.map(({ namespace, name, items }) => {
+      {props.quotas.map((quota) => {
+        const { namespace, name, items } = quota;
         const blocked = props.workloads.filter(
           (row) => row.namespace === namespace && row.blocked?.quota === name,
         );
@@ -31,7 +32,7 @@ export function Quotas(props: { quotas: QuotaMeter[]; total: number; workloads: 
             {blocked.map((workload) => (
               <BlockedWorkload key={workload.kind + workload.name} workload={workload} />
             ))}
-            {!blocked.length && <RefusedPod quota={{ kind: "ResourceQuota", namespace, name }} />}
+            {!blocked.length && <RefusedRequest quota={quota} />}
           </article>
         );
       })}
@@ -90,7 +91,7 @@ function Refusal(props: { sentence: string; message: string; children: Component
         <p>
           <Ticked text={props.sentence} />
         </p>
-        <samp>{props.message}</samp>
+        {props.message && <samp>{props.message}</samp>}
       </div>
       <p class="refusal-time">{props.children}</p>
     </div>
@@ -110,20 +111,19 @@ export function BlockedWorkload({ workload: { blocked } }: { workload: WorkloadR
   );
 }
 
-/** A refused bare pod leaves no object behind, so the feed is the only trace of it. */
-function RefusedPod({ quota }: { quota: ObjectRef }) {
+/** A request that was refused leaves no object behind, so the feed is the only trace of it. */
+function RefusedRequest({ quota }: { quota: QuotaMeter }) {
   const { feed, picture } = useSession();
-  const namesQuota = (message: string) => /quota: ([^\s,:]+)[,:]/.exec(message)?.[1] === quota.name;
   const latest = feed.value.findLast(
-    (item) => item.namespace === quota.namespace && namesQuota(item.message),
+    ({ reason, namespace, sentence }) =>
+      reason === "Refused" && namespace === quota.namespace && sentence.includes(`quota ${quota.name} `),
   );
-  if (latest?.kind !== "Pod" || latest.at < (picture.value?.now ?? 0) - REFUSAL_LINGERS_MS) return null;
-  const admittedSince =
-    feed.value.findLast((item) => item.kind === "Pod" && podKey(item) === podKey(latest)) !== latest;
+  if (!latest || latest.at < (picture.value?.now ?? 0) - REFUSAL_LINGERS_MS) return null;
+  const admittedSince = feed.value.findLast((item) => refKey(item) === refKey(latest)) !== latest;
   if (admittedSince) return null;
   return (
     <Refusal sentence={latest.sentence} message={latest.message}>
-      refused at {stopwatch(latest.at)}
+      at {stopwatch(latest.at)}
     </Refusal>
   );
 }

@@ -76,7 +76,7 @@ export function LessonPanel({ lesson }: { lesson: LessonPlayer }) {
 
 /** One button leads through the whole lesson, and it keeps the focus as its job changes. */
 function TheButton({ lesson }: { lesson: LessonPlayer }) {
-  const { controls } = useSession();
+  const { controls, playback } = useSession();
   const { phase, chapter, chapters, verdicts } = lesson.progress.value;
   const stopAt = controls.stopAt.value;
   const play = () => void lesson.playChapter();
@@ -96,7 +96,7 @@ function TheButton({ lesson }: { lesson: LessonPlayer }) {
       <Button look={phase === "playing" ? "plain" : "primary"} {...job()} />
       {stopAt !== null && (
         <span class="hint">
-          <Countdown to={stopAt} /> to go
+          <Countdown to={stopAt} /> to go{!playback.value.playing && ", paused"}
         </span>
       )}
       {finished && (

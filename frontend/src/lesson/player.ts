@@ -2,7 +2,7 @@ import { effect, signal, type Signal } from "@preact/signals";
 import { messageOf } from "../api/http";
 import type { Action, Chapter, RunGoal } from "../api/types";
 import { panel, podRef, show, shownObject } from "../router";
-import { runToEnd } from "../session/controls";
+import { runToEnd, sleep } from "../session/controls";
 import type { Session } from "../session/session";
 import { load, stored } from "../storage";
 import { isRefusal } from "../ui/Notices";
@@ -87,7 +87,7 @@ export class LessonPlayer {
       const results = await client.act(step);
       const refusals = results.filter(isRefusal).map(inChapter);
       advance({ results, refusals: [...progress.refusals, ...refusals] });
-      await new Promise((resolve) => setTimeout(resolve, BEAT_MS));
+      await sleep(BEAT_MS);
       await this.settleIfUntimed();
     }
   }

@@ -14,7 +14,7 @@ import { footprint, reserved, widthOn, type Scale } from "./scale";
 import { Thresholds } from "./Thresholds";
 
 const SLIVER_REM = 0.4;
-const NAMELESS_REM = 2.4;
+const NAMELESS_REM = 3.6;
 const CHIPS_AT_FIRST = 8;
 
 export function FullRow({ node, scale, closable }: { node: NodeRow; scale: Scale; closable: boolean }) {
@@ -110,7 +110,11 @@ function Figures({ node }: { node: NodeRow }) {
         <b>{bytes(node.requested)}</b> requested
       </p>
       <p class="figure-used">
-        <b>{bytes(clock.read(node.used))}</b> used
+        <b>
+          {node.pods?.some((pod) => pod.assumed && pod.request > 0) && "≈"}
+          {bytes(clock.read(node.used))}
+        </b>{" "}
+        used
       </p>
       <p class="figure-limits">
         {node.limits > 0 && `limits ${limits}`}

@@ -22,7 +22,7 @@ const spanOf = (node: NodeRow, scale: Scale) => Math.min(node.capacity, scale.by
 
 const sum = (amounts: number[]) => amounts.reduce((total, amount) => total + amount, 0);
 
-function Filler(props: { kind: string; amount: number; span: number; label: string }) {
+function Filler(props: { kind: string; amount: number; span: number; label: string; after?: string }) {
   if (props.amount < 1) return null;
   return (
     <span
@@ -30,7 +30,11 @@ function Filler(props: { kind: string; amount: number; span: number; label: stri
       title={props.label}
       style={{ width: percent(props.amount, props.span) }}
     >
-      <span class="segment-label">{props.label}</span>
+      <span class="segment-label">
+        <span class="fitted">
+          <span>{props.label}</span> <span>{props.after}</span>
+        </span>
+      </span>
     </span>
   );
 }
@@ -60,12 +64,14 @@ export function RequestedLane({ node, scale, pods }: LaneProps) {
             onClick={() => show(podRef(pod))}
           >
             <span class="segment-label">
-              <PodName pod={pod} amount={bytes(pod.request)} />
+              <PodName pod={pod} amount={bytes(pod.request)}>
+                {pod.priority !== 0 && <span class="priority">priority {pod.priority}</span>}
+              </PodName>
             </span>
           </span>
         ))}
       <Filler kind="merged" amount={merged} span={span} label={mergedLabel(node, pods)} />
-      <Filler kind="free" amount={room} span={span} label={`${bytes(free)} free`} />
+      <Filler kind="free" amount={room} span={span} label={bytes(free)} after="free" />
     </div>
   );
 }

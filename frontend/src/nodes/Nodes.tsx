@@ -2,7 +2,7 @@ import "./nodes.css";
 import "./lanes.css";
 import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { PodMark } from "../api/types";
+import type { Picture, PodMark } from "../api/types";
 import { bytes, percent } from "../format";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
@@ -15,7 +15,15 @@ import { fittedAxis, fullAxis, ticks } from "./scale";
 
 const MOST_FULL_ROWS = 12;
 
-export function Nodes({ total }: { total: number }) {
+/** The fewer the nodes, the taller their rows, unless quota meters need the room. */
+function density({ nodes, quotas }: Picture["totals"]) {
+  if (nodes > 4) return "dense";
+  if (nodes > 2 || quotas > 0) return "regular";
+  return nodes === 2 ? "pair" : "solo";
+}
+
+export function Nodes({ totals }: { totals: Picture["totals"] }) {
+  const total = totals.nodes;
   const session = useSession();
   const nodes = session.nodes.value;
   const [axis, rem] = useWidth();
@@ -23,18 +31,20 @@ export function Nodes({ total }: { total: number }) {
   const [full, fitted] = [fullAxis(nodes), fittedAxis(nodes)];
   const scale = { bytes: zoomed ? Math.min(full, fitted) : full, rem };
   const compact = total > MOST_FULL_ROWS;
-  const density = compact || total > 4 ? "dense" : total > 2 ? "regular" : "roomy";
+
   return (
-    <section class={`nodes ${density}`} aria-label="Nodes">
+    <section class={`nodes ${density(totals)}`} aria-label="Nodes">
       <div class="node-grid axis-row" hidden={compact && !session.openNodes.value.length}>
         <span class="hint">Memory</span>
         <div class="axis" ref={axis} aria-hidden="true">
           {ticks(scale).map((tick) => (
-            <span style={{ left: percent(tick, scale.bytes) }}>{bytes(tick)}</span>
+            <span data-last={tick > 0.96 * scale.bytes} style={{ left: percent(tick, scale.bytes) }}>
+              {bytes(tick)}
+            </span>
           ))}
         </div>
         {(zoomed || fitted <= full / 2) && (
-          <Button look="quiet" icon={zoomed ? ZoomOut : ZoomIn} onClick={() => setZoomed(!zoomed)}>
+          <Button icon={zoomed ? ZoomOut : ZoomIn} onClick={() => setZoomed(!zoomed)}>
             {zoomed ? "Whole nodes" : "Zoom to pods"}
           </Button>
         )}
@@ -62,8 +72,18 @@ export function Nodes({ total }: { total: number }) {
           <i class="swatch above" /> above its request
         </li>
         <li>
-          <i class="swatch assumed" /> ≈ assumed to use its request
+          <i class="swatch assumed" /> ≈ usage assumed
         </li>
+        {totals.nodesUnderPressure > 0 && (
+          <li>
+            <span class="rank">1</span> next to be evicted
+          </li>
+        )}
+        {session.info.canEdit && (
+          <li>
+            <i class="swatch grabbable" /> drag to change usage
+          </li>
+        )}
         <li>
           <Showing shown={nodes.length} total={total} />
         </li>

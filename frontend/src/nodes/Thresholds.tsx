@@ -22,8 +22,17 @@ export function Thresholds({ node, scale }: { node: NodeRow; scale: Scale }) {
         </Line>
       )}
       <Line kind="hard" at={node.hardLine} scale={scale} crossed={headroom < 0}>
-        <b>{bytes(Math.abs(headroom))}</b> {headroom < 0 ? "past" : "to"}{" "}
-        {node.hardLine < node.capacity ? "eviction" : "out of memory"}
+        {node.hardLine < node.capacity ? (
+          <>
+            <b>{bytes(Math.abs(headroom))}</b> {headroom < 0 ? "past the eviction line" : "to eviction"}
+          </>
+        ) : headroom > 0 ? (
+          <>
+            <b>{bytes(headroom)}</b> until full
+          </>
+        ) : (
+          <b>full</b>
+        )}
       </Line>
     </>
   );

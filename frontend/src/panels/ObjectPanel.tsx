@@ -1,4 +1,5 @@
 import { ArrowUpFromLine, Ban, CircleCheck, Trash2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { NodeRow, ObjectRef } from "../api/types";
 import { bytes, cores, whole } from "../format";
@@ -19,6 +20,11 @@ export function ObjectPanel({ object }: { object: ObjectRef }) {
     controls.remove(object);
     show(null);
   };
+  const deleteButton = (
+    <Button icon={Trash2} onClick={remove}>
+      Delete
+    </Button>
+  );
   return (
     <section class="panel" aria-label={`${object.kind} ${object.name} in detail`}>
       <PanelHeader title={object.name}>
@@ -29,10 +35,7 @@ export function ObjectPanel({ object }: { object: ObjectRef }) {
       </PanelHeader>
       {info.canEdit && (
         <div class="buttons">
-          {node && <NodeButtons node={node} />}
-          <Button icon={Trash2} onClick={remove}>
-            Delete
-          </Button>
+          {node ? <NodeButtons node={node}>{deleteButton}</NodeButtons> : deleteButton}
         </div>
       )}
       <Choice
@@ -48,8 +51,9 @@ export function ObjectPanel({ object }: { object: ObjectRef }) {
   );
 }
 
-function NodeButtons({ node: { name, cordoned } }: { node: NodeRow }) {
+function NodeButtons({ node: { name, cordoned }, children }: { node: NodeRow; children: ComponentChildren }) {
   const { controls } = useSession();
+  const [force, setForce] = useState(false);
   return (
     <>
       <Button
@@ -62,10 +66,17 @@ function NodeButtons({ node: { name, cordoned } }: { node: NodeRow }) {
       <Button
         icon={ArrowUpFromLine}
         title="Cordon it and evict its pods"
-        onClick={() => controls.act({ drain: { name } })}
+        onClick={() => controls.act({ drain: { name, force, deleteEmptydirData: force } })}
       >
         Drain
       </Button>
+      {children}
+      <label class="hint option">
+        <input type="checkbox" checked={force} onChange={() => setForce(!force)} />
+        <span>
+          Drain with <code>--force --delete-emptydir-data</code>
+        </span>
+      </label>
     </>
   );
 }

@@ -84,7 +84,7 @@ const total = (scores: Record<string, number>) =>
 function Scores({ explanation: { nodes } }: Props) {
   const scored = nodes.filter((node) => Object.keys(node.scores).length);
   const best = scored.slice(0, NODES_COMPARED);
-  if (!best[0]) return null;
+  if (!best[0] || best.length < 2) return null;
   return (
     <table class="scores">
       <caption>Weighted scores{best.length < scored.length && ` of the best ${best.length} nodes`}</caption>

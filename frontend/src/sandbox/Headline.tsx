@@ -2,26 +2,31 @@ import { TriangleAlert } from "lucide-preact";
 import type { Picture } from "../api/types";
 import { bytes, plural, whole } from "../format";
 import { useSession } from "../session/session";
+import { STATES } from "../ui/Pod";
 
 export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | "workloads" | "ended">) {
   const { nodes } = useSession();
   const pods = nodes.value.flatMap((node) => node.pods ?? []);
+  // Kubernetes counts a pod in a crash loop as Running. Closed rows do not tell which pods those are.
+  const allOpen = nodes.value.every((node) => node.pods);
+  const looping = allOpen ? pods.filter((pod) => pod.state === "crash-looping").length : 0;
   const refused = workloads.filter((workload) => workload.blocked).length;
   const counted = (count: number, text: string) => (count ? [`${whole(count)} ${text}`] : []);
   // Lists are cut short in a large cluster, and a count of part of one is only a floor.
   const partly = ended.length < totals.ended ? "or more " : "";
   const news = [
     ...counted(totals.pending, "Pending"),
-    ...counted(pods.filter((pod) => pod.state === "crash-looping").length, "crash-looping"),
-    ...counted(ended.filter((pod) => pod.state === "evicted").length, `${partly}evicted`),
-    ...counted(ended.filter((pod) => pod.state === "oom-killed").length, `${partly}OOM-killed`),
+    ...counted(looping, "crash-looping"),
+    ...(["evicted", "oom-killed", "failed"] as const).flatMap((state) =>
+      counted(ended.filter((pod) => pod.state === state).length, partly + STATES[state].word),
+    ),
     ...(refused ? [`${plural(refused, "workload")} refused`] : []),
   ];
   const quiet = totals.nodes ? "No pods yet" : "An empty cluster";
   return (
     <header class="headline">
       <h1>
-        {totals.pods + totals.workloads ? `${plural(totals.running, "pod")} running` : quiet}
+        {totals.pods + totals.workloads ? `${plural(totals.running - looping, "pod")} running` : quiet}
         {news.map((item) => (
           <>
             , <em>{item}</em>

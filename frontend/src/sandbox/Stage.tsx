@@ -24,11 +24,12 @@ export function Stage() {
   return (
     <main class="stage">
       <Headline totals={totals} workloads={workloads} ended={ended} />
-      {totals.nodes ? <Nodes total={totals.nodes} /> : <NoNodes />}
+      {totals.nodes ? <Nodes totals={totals} /> : <NoNodes />}
       {totals.quotas > 0 && <Quotas quotas={quotas} total={totals.quotas} workloads={workloads} />}
       {totals.nodes + totals.pending > 0 && <PendingTray pods={pending} total={totals.pending} />}
-      {totals.workloads > 0 && <Workloads workloads={workloads} total={totals.workloads} />}
       {totals.ended > 0 && <EndedPods pods={ended} total={totals.ended} />}
+      {totals.workloads > 0 && <Workloads workloads={workloads} total={totals.workloads} />}
+
       {totals.others > 0 && <OtherObjects objects={others} total={totals.others} />}
     </main>
   );

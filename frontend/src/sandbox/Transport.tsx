@@ -1,4 +1,4 @@
-import { FastForward, Pause, Play, StepForward, TriangleAlert } from "lucide-preact";
+import { FastForward, Pause, Play, Square, StepForward, TriangleAlert } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { FeedItem } from "../api/types";
 import { whole } from "../format";
@@ -33,10 +33,10 @@ export function Transport() {
 }
 
 function Controls() {
-  const { controls, playback, running, waitsForPlay, stream } = useSession();
+  const { controls, playback, waitsForPlay, stream } = useSession();
   const { playing, speed } = playback.value;
   const offline = stream.status.value !== "live";
-  const busy = offline || running.value;
+  const longRun = controls.longRun.value;
   return (
     <>
       <Button
@@ -53,18 +53,17 @@ function Controls() {
         icon={StepForward}
         title="Make one decision (full stop)"
         disabled={offline}
-        onClick={() => controls.run({ steps: 1 })}
+        onClick={() => controls.step()}
       >
         Step
       </Button>
       <Button
-        icon={FastForward}
+        icon={longRun === null ? FastForward : Square}
         title="Run until nothing new would happen in the next hour"
-        aria-label="Run until settled"
-        disabled={busy}
-        onClick={() => controls.run({ until: "settled" })}
+        disabled={offline}
+        onClick={() => (longRun === null ? controls.settle() : controls.stopRun(longRun))}
       >
-        Run until settled
+        {longRun === null ? "Run until settled" : "Stop the run"}
       </Button>
       <select
         aria-label="Speed"
@@ -123,7 +122,7 @@ function listenForKeys({ info, controls }: Session) {
     if (event.ctrlKey || event.metaKey || event.altKey || within("dialog, .cm-editor")) return;
     if (event.key === "Escape" && panel.value) show(null);
     if (!info.canEdit || within("input, select")) return;
-    if (event.key === ".") controls.run({ steps: 1 });
+    if (event.key === ".") controls.step();
     if (event.key === " " && !within("button, a, summary")) {
       event.preventDefault();
       controls.togglePlay();

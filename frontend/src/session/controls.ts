@@ -1,8 +1,12 @@
 import { signal, type ReadonlySignal } from "@preact/signals";
 import type { SandboxClient } from "../api/client";
-import type { Action, ObjectRef, Playback, PodMark, RunGoal } from "../api/types";
+import type { Action, ObjectRef, Playback, PodMark, RunGoal, RunInfo } from "../api/types";
 import { stored } from "../storage";
 import { attempt, notify, notifyRefusals } from "../ui/Notices";
+
+const POLL_MS = 400;
+
+export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The simulated seconds that a change of usage takes; 0 is at once. */
 export const usagePace = stored("usage-pace", 0);
@@ -11,6 +15,8 @@ export const usagePace = stored("usage-pace", 0);
 export class Controls {
   /** Set by a lesson: playing stops at this simulated time, whoever presses Play. */
   readonly stopAt = signal<number | null>(null);
+  /** A run that has lasted long enough to be worth a Stop button. */
+  readonly longRun = signal<number | null>(null);
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -58,12 +64,32 @@ export class Controls {
     return Math.max(0, stopAt - now) / 1000;
   }
 
-  run(goal: RunGoal) {
+  step() {
+    this.pause();
+    this.enqueue(() => runToEnd(this.client, { steps: 1 }));
+  }
+
+  settle() {
     this.pause();
     this.enqueue(async () => {
-      const { loops } = await runToEnd(this.client, goal);
-      if (loops.length) notify({ title: "Settled, but this keeps repeating", lines: loops });
+      const run = await this.client.startRun({ until: "settled" });
+      // Followed outside the queue, so that the user can act during a long run.
+      void attempt(() => this.follow(run)).then(() => (this.longRun.value = null));
     });
+  }
+
+  private async follow(run: RunInfo) {
+    for (let polls = 0; run.state === "queued" || run.state === "running"; polls++) {
+      if (polls) this.longRun.value = run.id;
+      await sleep(POLL_MS);
+      run = await this.client.followRun(run.id);
+    }
+    if (run.error) throw new Error(run.error);
+    if (run.loops.length) notify({ title: "Settled, but this keeps repeating", lines: run.loops });
+  }
+
+  stopRun(id: number) {
+    this.enqueue(() => this.client.cancelRun(id));
   }
 
   act(action: Action) {
@@ -96,5 +122,4 @@ const target = ({ kind, namespace, name }: ObjectRef) => ({ kind, name, namespac
 export async function runToEnd(client: SandboxClient, goal: RunGoal) {
   const run = await client.run(goal);
   if (run.error) throw new Error(run.error);
-  return run;
 }

@@ -52,12 +52,18 @@ export function StateBadge({ state }: { state: State }) {
   );
 }
 
+interface NameProps {
+  pod: Pick<PodMark, "name" | "workload">;
+  amount?: string;
+  children?: ComponentChildren;
+}
+
 /** A name and then an amount on one line. What does not fit is dropped whole, the random tail first. */
-export function PodName({ pod, amount }: { pod: Pick<PodMark, "name" | "workload">; amount?: string }) {
+export function PodName({ pod, amount, children }: NameProps) {
   const { stem, tail } = nameParts(pod);
   return (
     <span class="fitted">
-      <span class="clip">{stem}</span> {amount && <span class="amount">{amount}</span>}{" "}
+      <span class="clip">{stem}</span> {amount && <span class="amount">{amount}</span>} {children}
       {tail && <span class="tail">{tail}</span>}
     </span>
   );

@@ -4,7 +4,10 @@ import { whole } from "../format";
 
 /** Plain text in which `backticks` mark code. Nothing else is markup. */
 export function Ticked({ text }: { text: string }) {
-  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+  const unbroken = (words: string) => words.replace(/(\d) ([KMGT]iB)/g, "$1\u00a0$2");
+  return (
+    <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : unbroken(part)))}</>
+  );
 }
 
 export function Prose({ text }: { text: string }) {

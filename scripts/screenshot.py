@@ -1,0 +1,27 @@
+"""Makes docs/screenshot.png from the real page: `python -m scripts.screenshot`, after `make setup`."""
+
+import tempfile
+from pathlib import Path
+
+from tests.browser.chromium import chromium
+from tests.browser.driving import finish_chapter, open_puzzle, start_next_chapter
+from tests.live import Server
+
+PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.png"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server, chromium() as browser:
+        page = browser.new_page(
+            base_url=server.url, viewport={"width": 1920, "height": 1080}, reduced_motion="reduce"
+        )
+        open_puzzle(page, "Who gets evicted?")
+        start_next_chapter(page)
+        finish_chapter(page)
+        page.get_by_role("table", name="Eviction ranking").wait_for()
+        page.mouse.move(0, 0)
+        page.screenshot(path=PICTURE)
+
+
+if __name__ == "__main__":
+    main()

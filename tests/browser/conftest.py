@@ -1,0 +1,36 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import chromium, find_chromium
+
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Playwright holds an event loop while it is open, and Django refuses queries beside one.
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip("needs Chromium on PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def tolerated():
+    """Patterns of the console errors that a test provokes. Chromium logs each failed request as one."""
+    return []
+
+
+@pytest.fixture
+def page(browser, server_url, tolerated):
+    """A page in a fresh profile. Any other error in its console fails the test."""
+    errors = []
+    with browser.new_context(base_url=server_url, viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda event: errors.append(str(event.error)))
+        context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        yield context.new_page()
+    assert [error for error in errors if not any(re.search(pattern, error) for pattern in tolerated)] == []
