@@ -120,6 +120,18 @@ class PodShape:
             self._container(each, position - sidecars) for position, each in enumerate(self._running)
         )
 
+    @property
+    def every_container(self) -> tuple[Container, ...]:
+        return self.containers
+
+    @property
+    def allocated(self) -> PodShape:
+        return self
+
+    @cached_property
+    def pod_cpu_limit(self) -> int:
+        return _units(stated(self.spec, "limits"), LARGEST).get("cpu", 0)
+
     def _container(self, spec: Json, app_position: int) -> Container:
         name = spec["name"]
         requests, limits = _units(stated(spec, "requests"), LARGEST), _units(stated(spec, "limits"), LARGEST)
