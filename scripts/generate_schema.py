@@ -11,8 +11,8 @@ from typing import Any
 READ_KINDS = {
     "ConfigMap", "ControllerRevision", "CronJob", "DaemonSet", "Deployment", "HorizontalPodAutoscaler", "Job",
     "LimitRange", "Namespace", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod",
-    "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota", "RuntimeClass", "Secret", "Service",
-    "StatefulSet", "StorageClass",
+    "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota", "RuntimeClass", "Secret",
+    "Service", "StatefulSet", "StorageClass",
 }  # fmt: skip
 LEAVES = {
     "Quantity": "quantity",

@@ -12,6 +12,7 @@ from sandbox.engine.events import Cause, Event, Occurrence
 from sandbox.engine.indexes.agenda import Earliest
 from sandbox.engine.indexes.pods import PodIndex
 from sandbox.engine.indexes.resources import ResourceIndex, oldest_first
+from sandbox.engine.objects.profiles import read_profiles
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import HOUR, Counters, Json, Memo, Pod, Resource, Template
@@ -60,6 +61,8 @@ class Cluster:
         self.index.update(old, new)
         if key.startswith("Node/"):
             self.nodes.update(key.removeprefix("Node//"), new)
+        elif key.startswith("KubeSchedulerConfiguration/"):
+            self.pod_index.set_profiles(read_profiles(new.body if new else {}))
 
     @property
     def now(self) -> int:

@@ -111,7 +111,7 @@ class Simulation:
         return verbs.perform(self.cluster, action)
 
     def run(self, goal: Goal, keep_going: Callable[[], bool] = always) -> Progress:
-        """Run towards the goal while `keep_going`. Where the slices fall makes no difference to the outcome."""
+        """Run towards the goal while `keep_going`. Where slices fall makes no difference to the outcome."""
         if isinstance(goal, Until):
             return Progress(None if self._run_until(goal.time, keep_going) else goal)
         if isinstance(goal, Steps):
@@ -128,7 +128,7 @@ class Simulation:
         return Progress(goal) if loops is None else Progress(None, loops)
 
     def _step(self) -> bool:
-        """One piece of the work that is due now: kubelets first, then the scheduler, then controllers in turn."""
+        """One piece of the work that is due: kubelets first, then the scheduler, then controllers."""
         cluster = self.cluster
         now, state = cluster.counters.now, cluster.state
         pod = cluster.pod_index.next_due()
@@ -184,33 +184,34 @@ class Simulation:
         """Look up to an hour past the latest news, and undo the look if it finds none. None if cut short."""
         cluster = self.cluster
         state, counters = cluster.state, cluster.counters
-        counters.news_at = counters.now
+        counters.busy_until = max(counters.busy_until, counters.now)
         reported, began = 0, counters.now
 
+        def looking_ahead() -> bool:
+            counters.busy_until = max(counters.busy_until, counters.news_at)
+            return counters.now > counters.busy_until
+
         def may_go_on() -> bool:
-            if counters.news_at != counters.now:
+            if looking_ahead():
                 return True  # nothing of a look ahead may be stored, so a slice cannot end in one
             state.release()
             return keep_going()
 
         while self._finish_instant(may_go_on):
-            if counters.news_at == counters.now:
+            if counters.now > began and not looking_ahead() and not may_go_on():
+                break
+            due = self.next_due()
+            if not looking_ahead() and counters.now < counters.busy_until:
+                counters.now = min(due or counters.busy_until, counters.busy_until)
+                continue
+            if not looking_ahead():
                 state.savepoint()
                 reported = len(cluster.events)
-            due = self.next_due()
-            if counters.now < counters.busy_until:
-                counters.now = counters.news_at = min(due or counters.busy_until, counters.busy_until)
-                if not may_go_on():
-                    break
-            elif due is not None and due <= counters.news_at + HOUR:
-                if began < counters.now == counters.news_at and not keep_going():
-                    state.release()
-                    break
-                counters.now = due
-            else:
+            if due is None or due > counters.busy_until + HOUR:
                 state.roll_back()
                 self._scheduler.forget()
                 loops = settling.loops(cluster.events[reported:])
                 del cluster.events[reported:]
                 return loops
+            counters.now = due
         return None

@@ -107,10 +107,6 @@ class State:
             table.before = {}
         self._restore(changes.counters)
 
-    @property
-    def has_savepoint(self) -> bool:
-        return self._savepoint is not None
-
     def savepoint(self) -> None:
         self._savepoint = (copy(self.counters), [])
         for table in self._tables.values():

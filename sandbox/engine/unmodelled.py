@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
+from sandbox.engine.objects.profiles import DEFAULT_SCHEDULER
 from sandbox.engine.records import Json
 
 _GATEKEEPERS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy")
@@ -21,6 +22,13 @@ def notices(kind: Kind, item: Json) -> list[str]:
         found.append("kept, but its pods are not simulated")
     elif kind.name not in SIMULATED:
         found.append("kept, but plays no part in the simulation")
+    elif kind.name == "KubeSchedulerConfiguration":
+        profiles = item["profiles"] if isinstance(item.get("profiles"), list) else []
+        names = [each.get("schedulerName") for each in profiles if isinstance(each, dict)]
+        if names and None not in names and DEFAULT_SCHEDULER not in names:
+            found.append(
+                f"it has no profile named {DEFAULT_SCHEDULER}, so pods that name no scheduler will wait"
+            )
     metadata = item["metadata"]
     if "finalizers" in metadata:
         found.append("finalizers are kept, but do not hold up deletion")
@@ -35,7 +43,8 @@ def placement_caveats(spec: Json) -> list[str]:
     found = []
     if any("persistentVolumeClaim" in volume or "ephemeral" in volume for volume in spec.get("volumes", ())):
         found.append(
-            "Volumes are not modelled: a real cluster would also need its claims bound and attachable."
+            "Only the node affinity of an existing PersistentVolume is modelled. The zone of a provisioned "
+            "volume, access modes and attach limits could also rule nodes out."
         )
     if "resourceClaims" in spec:
         found.append(

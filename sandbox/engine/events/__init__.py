@@ -15,6 +15,7 @@ class Cause(Record, frozen=True, tag=True):
     reason: ClassVar[str]
     component: ClassVar[str] = ""
     warning: ClassVar[bool] = False
+    routine: ClassVar[tuple[str, ...]] = ("Killing",)  # reasons among its reports that are no warning
     fate: ClassVar[Fate | None] = None
     loop: ClassVar[str] = ""  # what to say of its subject when this is found to repeat for ever
 

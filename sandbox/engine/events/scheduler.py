@@ -9,6 +9,7 @@ from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import amount, bare, listed, plural, size
 from sandbox.engine.records import Decision, Refusal
 
+SKEWED = "node(s) didn't match pod topology spread constraints"
 NO_NODES = "no nodes available to schedule pods"
 
 
@@ -49,9 +50,10 @@ def failure_cause(decision: Decision) -> str:
             )
             if not short.free:
                 return f"{needs}, and no node has any unrequested"
+            verb = "are" if free.endswith("s") else "is"
             if short.free == short.most_free:
-                return f"{needs}, and only {free} is unrequested, on {short.roomiest}"
-            return f"{needs}; {free} is free, but at most {most} on any one node"
+                return f"{needs}, and only {free} {verb} unrequested, on {short.roomiest}"
+            return f"{needs}; {free} {verb} free, but at most {most} on any one node"
     by_size = sorted(decision.refusals, key=lambda each: -each.count)
     return listed([_plainly(refusal) for refusal in by_size])
 
@@ -62,10 +64,12 @@ _PLAINLY = {
     "NodeAffinity": "{is} outside its node affinity or selector",
     "NodePorts": "already {has} its host port in use",
     "PodTopologySpread": "would break its topology spread",
-    "node(s) didn't match pod topology spread constraints (missing required label)": "{has} no label to spread by",
+    f"{SKEWED} (missing required label)": "{has} no label to spread by",
     "node(s) didn't match pod affinity rules": "{is} not near the pods that it must join",
     "node(s) didn't match pod anti-affinity rules": "{is} near a pod that it must avoid",
     "node(s) didn't satisfy existing pods anti-affinity rules": "{is} near a pod that must avoid it",
+    "node(s) didn't match PersistentVolume's node affinity": "cannot reach its volume",
+    "node(s) didn't find available persistent volumes to bind": "{has} no free volume for its claim",
     "Too many pods": "{has} no pod slot left",
 }
 

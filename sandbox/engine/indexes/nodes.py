@@ -103,7 +103,7 @@ class NodeTable:
         return value
 
     def domains(self, label: str) -> tuple[Ints, int]:
-        """Each node's value of a topology label as a number from 1, or 0 if it lacks it; and how many there are."""
+        """Each node's value of a label as a number from 1, or 0 if it has none; and how many there are."""
 
         def numbered() -> tuple[Ints, int]:
             numbers: dict[str | None, int] = {None: 0}

@@ -7,28 +7,30 @@ from heapq import heappop, heappush
 
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
 from sandbox.engine.indexes.nodes import NodeTable
+from sandbox.engine.indexes.rosters import ROSTERED, Roster
 from sandbox.engine.objects.placement import PodTerm
+from sandbox.engine.objects.profiles import DEFAULT_PROFILES, Profile
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import SECOND, Pod, Template
-
-DEFAULT_SCHEDULER = "default-scheduler"
 
 
 class Group:
     """The pods of one template."""
 
-    __slots__ = ("pods", "shape")
+    __slots__ = ("pods", "roster", "shape")
 
     def __init__(self, shape: PodShape) -> None:
         self.shape = shape
         self.pods: dict[str, Pod] = {}
+        self.roster: Roster | None = None
 
 
 class PodIndex:
     def __init__(self, pods: dict[str, Pod]) -> None:
         self.groups: dict[int, Group] = {}
         self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
+        self.rosters: dict[str, Roster] = {}  # by owner UID
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
@@ -36,6 +38,7 @@ class PodIndex:
         self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
         self.with_host_ports: dict[int, dict[int, Group]] = {}  # by port
         self.by_priority: dict[int, dict[int, Group]] = {}
+        self.profiles = DEFAULT_PROFILES  # pods of other schedulers wait for someone to bind them
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
         self._pods = pods
         self._labels: LabelIndex[int] = LabelIndex()
@@ -55,6 +58,10 @@ class PodIndex:
         entry = group if present else None
         file_under(self.by_priority, shape.priority, key, entry)
         file_under(self.by_owner, shape.owner.uid if shape.owner else "", key, entry)
+        if shape.owner and shape.owner.kind in ROSTERED:
+            group.roster = self.rosters.setdefault(shape.owner.uid, Roster())
+            if shape.owner.uid not in self.by_owner:
+                del self.rosters[shape.owner.uid]
         for host_port in shape.host_ports:
             file_under(self.with_host_ports, host_port.port, key, entry)
         if shape.affinity:
@@ -67,11 +74,14 @@ class PodIndex:
         is_on = new.node if new and (new.phase == "Pending" or new.phase == "Running") else ""
         regrouped = not (old and new and old.template == new.template)
         if old:
+            group = self.groups[old.template]
+            if group.roster:
+                group.roster.file(old, group.shape, present=False)
             if regrouped:
-                del self.groups[old.template].pods[key]
+                del group.pods[key]
             if was_on and (regrouped or was_on != is_on):
                 file_under(self.on_node, was_on, key, None)
-                self.nodes.book(was_on, self.groups[old.template].shape, -1)
+                self.nodes.book(was_on, group.shape, -1)
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
                 self.nominated.pop(key, None)
@@ -79,6 +89,8 @@ class PodIndex:
             return
         group = self.groups[new.template]
         group.pods[key] = new
+        if group.roster:
+            group.roster.file(new, group.shape, present=True)
         if is_on:
             if is_on in self.on_node:
                 self.on_node[is_on][key] = new
@@ -91,8 +103,15 @@ class PodIndex:
         if new.due is not None and not (old and old.due == new.due and old.serial == new.serial):
             heappush(self._due, (new.due, new.serial, key))
 
+    def set_profiles(self, profiles: dict[str, Profile]) -> None:
+        self.profiles = profiles
+        self._to_schedule, self.parked, self.nominated = [], {}, {}
+        for pod in self._pods.values():
+            if not pod.node and pod.active:
+                self._file_unbound(pod, self.groups[pod.template].shape)
+
     def _file_unbound(self, pod: Pod, shape: PodShape) -> None:
-        if shape.gated or shape.scheduler != DEFAULT_SCHEDULER:
+        if shape.gated or shape.scheduler not in self.profiles:
             return
         waiting = pod.waiting
         if not waiting:

@@ -32,7 +32,7 @@ def _first(event: Event, reason: str, message: str, name: str) -> Json:
         "kind": "Event",
         "metadata": {"name": name, "namespace": event.namespace or "default", "creationTimestamp": at},
         "involvedObject": subject,
-        "type": "Warning" if cause.warning and reason != "Killing" else "Normal",
+        "type": "Warning" if cause.warning and reason not in cause.routine else "Normal",
         "reason": reason,
         "message": message,
         "source": {"component": cause.component or f"{event.kind.lower()}-controller"},

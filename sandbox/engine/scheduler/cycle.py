@@ -10,16 +10,16 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints
 from sandbox.engine.records import Decision, Pod
 from sandbox.engine.scheduler.filtering import DETAILED_UP_TO, Sieve, refusals
-from sandbox.engine.scheduler.framework import Scorer
+from sandbox.engine.scheduler.framework import Blocked, Scorer, profile_of, zeros
 from sandbox.engine.scheduler.plugins import SCORERS
 from sandbox.engine.scheduler.plugins.node_resources import NodeResourcesFit
 
 _BEST_KEPT = 3
 
 
-def enough_nodes(count: int) -> int:
+def enough_nodes(count: int, percentage: int) -> int:
     """How many feasible nodes the scheduler looks for before it stops searching."""
-    return count if count < 100 else max(100, count * max(5, 50 - count // 125) // 100)
+    return max(100, count * (percentage or max(5, 50 - count // 125)) // 100)
 
 
 class Cycle:
@@ -30,7 +30,8 @@ class Cycle:
         self.cluster, self.shape, self.names = cluster, cluster.shape(pod), cluster.nodes.names
         self.nominated = pod.waiting.nominated if pod.waiting else ""
         self.sieve = Sieve(cluster, pod, self.shape)
-        self._wanted = enough_nodes(len(self.names))
+        self.profile = profile_of(cluster, self.shape)
+        self._wanted = enough_nodes(len(self.names), self.profile.percentage)
         self._last_row: int | None = None
         self._filter()
 
@@ -43,7 +44,8 @@ class Cycle:
     @cached_property
     def _scoring(self) -> tuple[tuple[str, ...], list[Scorer], list[int]]:
         """The plugins' names, those that vary by node first, and the scores of the ones that do not."""
-        made = [(name, make(self.cluster, self.shape, weight)) for name, weight, make in SCORERS]
+        weights = self.profile.weights.items()
+        made = [(name, SCORERS[name](self.cluster, self.shape, weight)) for name, weight in weights]
         varying = {name: scorer for name, scorer in made if isinstance(scorer, Scorer)}
         constant = {name: score for name, score in made if isinstance(score, int)}
         return (*varying, *constant), list(varying.values()), list(constant.values())
@@ -63,7 +65,7 @@ class Cycle:
         rows = self._sample()
         plugins, scorers, constants = self._scoring
         columns = [scorer.score(rows) for scorer in scorers]
-        totals = columns[0] + 0 if len(columns) == 1 else columns[0] + columns[1]
+        totals = columns[0] + columns[1] if len(columns) > 1 else sum(columns, zeros(len(rows)))
         for column in columns[2:]:
             totals += column
         best = (totals == totals.item(totals.argmax())).nonzero()[0]
@@ -94,11 +96,8 @@ class Cycle:
 
     def _sample(self) -> Ints:
         feasible, wanted, counters = self._feasible, self._wanted, self.cluster.counters
-        if (
-            self.nominated
-            and (row := self.cluster.nodes.row_of.get(self.nominated)) is not None
-            and self.verdict.fits[row]
-        ):
+        row = self.cluster.nodes.row_of.get(self.nominated)
+        if row is not None and self.verdict.fits[row]:
             return np.array([row], dtype=np.int64)
         if len(feasible) <= wanted:
             return feasible
@@ -112,9 +111,9 @@ class Cycle:
         return self._twice[start : self._position]
 
     def failure(self, preemption: str = "", victims: tuple[str, ...] = ()) -> Decision:
-        rule, blocker = self.shape.node_rule, ""
-        if rule and rule.named_nodes() == set():
-            blocker = "pod affinity terms conflict"
+        blocker = next(
+            (failure.reason for each, failure in self.verdict.failures if isinstance(each, Blocked)), ""
+        )
         fit = next((each for each, _ in self.verdict.failures if isinstance(each, NodeResourcesFit)), None)
         return Decision(
             self.cluster.now,

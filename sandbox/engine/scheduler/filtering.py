@@ -11,8 +11,8 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, Mask
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Refusal
-from sandbox.engine.scheduler.framework import ALL_ROWS, Failure, Filter, Rows
-from sandbox.engine.scheduler.plugins import FILTERS
+from sandbox.engine.scheduler.framework import ALL_ROWS, Failure, Filter, Rows, profile_of
+from sandbox.engine.scheduler.plugins import FILTERS, PRE_FILTERS
 
 DETAILED_UP_TO = 100
 """In clusters of up to this many nodes, a decision keeps every node's reasons and scores."""
@@ -33,7 +33,11 @@ class Verdict(NamedTuple):
 class Sieve:
     def __init__(self, cluster: Cluster, pod: Pod, shape: PodShape) -> None:
         self._cluster = cluster
-        self.filters = [each for make in FILTERS if (each := make(cluster, shape))]
+        enabled = profile_of(cluster, shape).filters
+        makers = [make for name, make in PRE_FILTERS.items() if name in enabled] + [
+            FILTERS[name] for name in enabled
+        ]
+        self.filters = [each for make in makers if (each := make(cluster, shape))]
         self._weights: dict[int, list[int]] = {}
         self._own = pod, shape
         self._nominated = self._weigh_nominated(pod, shape) if cluster.pod_index.nominated else None

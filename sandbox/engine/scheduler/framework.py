@@ -11,7 +11,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, Mask
+from sandbox.engine.objects.profiles import Profile
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod
 
@@ -22,6 +24,10 @@ ALL_ROWS = slice(None)
 # The kinds of change after which a pod that was turned down is worth another try.
 NODE_CHANGED, POD_LEFT, POD_ARRIVED, OTHER_CHANGE = 1, 2, 4, 8
 ANY_CHANGE = 15
+
+
+def profile_of(cluster: Cluster, shape: PodShape) -> Profile:
+    return cluster.pod_index.profiles[shape.scheduler]
 
 
 class Failure(NamedTuple):
@@ -59,6 +65,15 @@ class Fixed(Filter):
 
     def check(self, rows: Rows, extra: Ints | None) -> list[Failure]:
         return [Failure(self._reason, self._refused[rows])]
+
+
+class Blocked(Fixed):
+    """Something about the pod itself rules out every node."""
+
+    name = "PreFilter"
+
+    def __init__(self, reason: str, node_count: int) -> None:
+        super().__init__(reason, np.ones(node_count, dtype=np.bool_))
 
 
 class Scorer:

@@ -48,8 +48,12 @@ def plan(cycle: Cycle) -> Plan | str:
     if min(cluster.pod_index.by_priority) >= cycle.shape.priority:
         reasons[_NO_VICTIMS] = len(rows)
     elif rows:
-        # Like upstream, stop at a tenth of the nodes or 100, starting anywhere, once one breaks no budget.
-        enough, start = max(100, len(rows) // 10), cluster.random() % len(rows)
+        # Like upstream, start anywhere, and stop at enough candidates once one of them breaks no budget.
+        # The generator is only read, so that reusing a failed answer is the same as working it out again.
+        args, start = cycle.profile.preemption, cluster.counters.random % len(rows)
+        enough = max(
+            args.min_candidate_nodes_absolute, len(rows) * args.min_candidate_nodes_percentage // 100, 2
+        )
         rows = rows[start:] + rows[:start]
         while rows and (len(plans) < enough or all(each.over_budget for each in plans)):
             share = enough - len(plans) if len(plans) < enough // 2 else enough // 2

@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from sandbox.engine.apiserver.pods import bound_to, delete_pod
 from sandbox.engine.cluster import Cluster, Controller, by_serial
+from sandbox.engine.controllers import volumes
 from sandbox.engine.events.scheduler import Preempted, Scheduled, Unschedulable
 from sandbox.engine.identity import uid_of
+from sandbox.engine.objects.kinds import resource_key
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import MINUTE, SECOND, Decision, Ending, Pod, Resource, Waiting
+from sandbox.engine.records import MINUTE, Decision, Ending, Pod, Resource, Waiting
 from sandbox.engine.scheduler import preemption
 from sandbox.engine.scheduler.cycle import Cycle
 from sandbox.engine.scheduler.filtering import DETAILED_UP_TO
 from sandbox.engine.scheduler.framework import ANY_CHANGE, NODE_CHANGED, OTHER_CHANGE, POD_ARRIVED, POD_LEFT
 
 _LONGEST_PARKING = 5 * MINUTE
-_LONGEST_BACKOFF = 10 * SECOND
 
 
 class Scheduler:
@@ -54,25 +55,32 @@ class Scheduler:
         return cycle
 
     def _schedule(self, pod: Pod) -> None:
-        cluster, cycle = self._cluster, self._cycle_for(pod)
+        cluster = self._cluster
+        shape = cluster.groups[pod.template].shape
+        claims = volumes.claim_names(shape) if "volumes" in shape.spec else ()
+        for name in claims:  # claims bind at once, even when they came with the pod
+            volumes.sync_claim(cluster, resource_key(volumes.CLAIM, shape.namespace, name))
+        cycle = self._cycle_for(pod)
         if cycle.any_fits():
             node, decision = cycle.choose()
-            cluster.put_pod(bound_to(node, pod, cycle.shape, decision.at, decision), cycle.shape)
+            cluster.put_pod(bound_to(node, pod, shape, decision.at, decision), shape)
             cluster.emit(pod, Scheduled(node, decision.feasible))
+            self._version = cluster.counters.version
+            if claims:
+                volumes.bind_on(cluster, shape, node)
+            return
+        decision, plan = self._without_room(cycle)
+        nominated = cycle.nominated if decision.preemption.startswith("not eligible") else ""
+        self._park(pod, cycle, decision, plan.node if plan else nominated)
+        if plan:
+            self._preempt(pod, shape, plan)
         else:
-            decision, plan = self._without_room(cycle)
-            waits_for_victims = cycle.nominated and decision.preemption.startswith("not eligible")
-            self._park(
-                pod, cycle, decision, plan.node if plan else cycle.nominated if waits_for_victims else ""
-            )
-            if plan:
-                self._preempt(pod, cycle.shape, plan)
-                self.forget()
-        self._version = cluster.counters.version
+            self._version = cluster.counters.version
 
     def _without_room(self, cycle: Cycle) -> tuple[Decision, preemption.Plan | None]:
         if not self._failure or self._failure.at != self._cluster.now:
-            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if cycle.names else ""
+            preempts = cycle.names and cycle.profile.preempts
+            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if preempts else ""
             if isinstance(outcome, preemption.Plan):
                 return cycle.failure(victims=tuple(pod.key for pod in outcome.victims)), outcome
             self._failure = cycle.failure(outcome)
@@ -84,7 +92,9 @@ class Scheduler:
         for each, _ in cycle.verdict.failures:
             cures |= each.cured_by
         attempts = pod.waiting.attempts if pod.waiting else 0
-        backoff_until = cluster.now + min(SECOND << min(attempts, 4), _LONGEST_BACKOFF)
+        backoff_until = cluster.now + min(
+            cycle.profile.first_backoff << min(attempts, 12), cycle.profile.longest_backoff
+        )
         waiting = Waiting(cluster.counters.version, attempts + 1, cures, backoff_until, nominated)
         cluster.put_pod(replace(pod, decision=decision, waiting=waiting))
         cluster.emit(pod, Unschedulable(decision))
@@ -180,10 +190,12 @@ def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> No
     stir(cluster, NODE_CHANGED)
 
 
-def _on_namespace(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    if old and new and old.labels != new.labels:
+def _on_surroundings(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
+    if not (old and new and (old.labels, old.body) == (new.labels, new.body)):
         stir(cluster, OTHER_CHANGE)
 
 
-QUEUE = Controller("SchedulerQueue", _retry_all, _on_pod, (("Node", _on_node), ("Namespace", _on_namespace)))
-SCHEDULING = (QUEUE,)
+_SURROUNDINGS = ("Namespace", "KubeSchedulerConfiguration", "StorageClass", volumes.CLAIM, volumes.VOLUME)
+_WATCHED = (("Node", _on_node), *((kind, _on_surroundings) for kind in _SURROUNDINGS))
+QUEUE = Controller("SchedulerQueue", _retry_all, _on_pod, _WATCHED)
+SCHEDULING = (QUEUE, volumes.CLAIMS, volumes.VOLUMES)

@@ -1,4 +1,4 @@
-"""Fit and balance. Both are judged on requests: real usage is the kubelet's business."""
+"""Fit is judged on requests. Real usage is the kubelet's business."""
 
 from __future__ import annotations
 
@@ -7,19 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.indexes.nodes import Ints, NodeTable
-from sandbox.engine.objects.resources import COMPUTE
-from sandbox.engine.objects.shapes import SCORED_CPU, SCORED_MEMORY, PodShape
+from sandbox.engine.indexes.nodes import Ints
+from sandbox.engine.objects.resources import is_extended
+from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Shortage
-from sandbox.engine.scheduler.framework import (
-    MAX_SCORE,
-    NODE_CHANGED,
-    POD_LEFT,
-    Failure,
-    Filter,
-    Rows,
-    Scorer,
-)
+from sandbox.engine.scheduler.framework import NODE_CHANGED, POD_LEFT, Failure, Filter, Rows, profile_of
 
 
 class NodeResourcesFit(Filter):
@@ -29,10 +21,18 @@ class NodeResourcesFit(Filter):
 
     def __init__(self, cluster: Cluster, shape: PodShape) -> None:
         self._nodes = nodes = cluster.nodes
+        args = profile_of(cluster, shape).fit
         # The booked columns are the table's own, so they follow each placement.
         self._needs = [
             (resource, wanted, nodes.allocatable(resource), nodes.booked(resource))
             for resource, wanted in {"pods": 1, **shape.requests}.items()
+            if not (
+                is_extended(resource)
+                and (
+                    resource in args.ignored_resources
+                    or resource.partition("/")[0] in args.ignored_resource_groups
+                )
+            )
         ]
 
     def weigh(self, pod: Pod, shape: PodShape) -> Sequence[int]:
@@ -68,84 +68,3 @@ class NodeResourcesFit(Filter):
                     )
                 )
         return tuple(found)
-
-
-class ByRequests(Scorer):
-    """A score that depends only on how much of each node would be requested.
-
-    Working out one node again costs as much as working out all of them, so after a placement the node
-    takes its score from a table of all nodes with that many more pods, which later placements reuse.
-    """
-
-    def __init__(self, weight: int, nodes: NodeTable, shape: PodShape, columns: Sequence[str]) -> None:
-        super().__init__(weight)
-        bookings = dict(shape.bookings)
-        self._booked = [(nodes.booked(column).copy(), bookings.get(column, 0)) for column in columns]
-        self._with_more: list[Ints] = []
-        self._placed: dict[int, int] = {}
-        self._scores = self._with_copies(1)
-
-    def rate(self, requested: list[Ints]) -> Ints:
-        raise NotImplementedError
-
-    def _with_copies(self, copies: int) -> Ints:
-        scores = self.rate([booked + copies * wanted for booked, wanted in self._booked])
-        return scores if self.weight == 1 else self.weight * scores
-
-    def score(self, rows: Ints) -> Ints:
-        return self._scores.take(rows)
-
-    def placed(self, row: int) -> None:
-        earlier = self._placed.get(row, 0)
-        self._placed[row] = earlier + 1
-        if earlier == len(self._with_more):
-            self._with_more.append(self._with_copies(earlier + 2))
-        self._scores[row] = self._with_more[earlier].item(row)
-
-
-def _compute_sizes(nodes: NodeTable) -> tuple[list[Ints], list[Ints], Ints]:
-    """Allocatable CPU and memory; the same made safe to divide by; and how many of the two each node has."""
-
-    def sizes() -> tuple[list[Ints], list[Ints], Ints]:
-        cpu, memory = columns = [nodes.allocatable(resource) for resource in COMPUTE]
-        return columns, [np.maximum(column, 1) for column in columns], np.sign(cpu) + np.sign(memory)
-
-    return nodes.derived("compute sizes", sizes)
-
-
-class LeastAllocated(ByRequests):
-    def __init__(self, cluster: Cluster, shape: PodShape, weight: int) -> None:
-        self._allocatable, self._divisors, present = _compute_sizes(cluster.nodes)
-        self._present = np.maximum(present, 1)
-        super().__init__(weight, cluster.nodes, shape, (SCORED_CPU, SCORED_MEMORY))
-
-    def rate(self, requested: list[Ints]) -> Ints:
-        cpu, memory = [
-            np.maximum(allocatable - asked, 0) * MAX_SCORE // divisor
-            for asked, allocatable, divisor in zip(requested, self._allocatable, self._divisors, strict=True)
-        ]
-        scores: Ints = (cpu + memory) // self._present
-        return scores
-
-
-class BalancedAllocation(ByRequests):
-    def __init__(self, cluster: Cluster, shape: PodShape, weight: int) -> None:
-        _, self._divisors, present = _compute_sizes(cluster.nodes)
-        self._half = cluster.nodes.derived("has both", lambda: (present == 2) / 2)
-        super().__init__(weight, cluster.nodes, shape, COMPUTE)
-
-    def rate(self, requested: list[Ints]) -> Ints:
-        cpu, memory = [
-            np.minimum(asked / divisor, 1) for asked, divisor in zip(requested, self._divisors, strict=True)
-        ]
-        scores: Ints = ((1 - np.abs(cpu - memory) * self._half) * MAX_SCORE).astype(np.int64)
-        return scores
-
-
-def balance_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
-    """Skipped for pods that request nothing, which would all pile onto the best-balanced node."""
-    return (
-        BalancedAllocation(cluster, shape, weight)
-        if "cpu" in shape.requests or "memory" in shape.requests
-        else None
-    )

@@ -6,9 +6,28 @@ import numpy as np
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, Mask, NodeTable
-from sandbox.engine.objects.placement import CORDON, NodeRule, Taint, untolerated
-from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.scheduler.framework import MAX_SCORE, Filter, Fixed, Relative, Scorer, zeros
+from sandbox.engine.objects.placement import (
+    CORDON,
+    PREFERRED,
+    REQUIRED,
+    NodeRule,
+    NodeTerm,
+    Taint,
+    untolerated,
+)
+from sandbox.engine.objects.shapes import NodeShape, PodShape
+from sandbox.engine.scheduler.framework import (
+    MAX_SCORE,
+    Blocked,
+    Failure,
+    Filter,
+    Fixed,
+    Relative,
+    Rows,
+    Scorer,
+    profile_of,
+    zeros,
+)
 
 
 class NodeUnschedulable(Fixed):
@@ -19,8 +38,18 @@ class TaintToleration(Fixed):
     name = "TaintToleration"
 
 
-class NodeAffinity(Fixed):
+class Named(Fixed):
     name = "NodeAffinity"
+
+
+class NodeAffinity(Filter):
+    name = "NodeAffinity"
+
+    def __init__(self, refused: list[tuple[str, Mask]]) -> None:
+        self._refused = refused
+
+    def check(self, rows: Rows, extra: Ints | None) -> list[Failure]:
+        return [Failure(reason, where[rows]) for reason, where in self._refused]
 
 
 def cordon_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
@@ -80,28 +109,33 @@ def named_nodes_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
     named = shape.node_rule.named_nodes() if shape.node_rule else None
     if named is None:
         return None
-    return NodeAffinity("node(s) didn't satisfy plugin(s) [NodeAffinity]", ~_among(cluster.nodes, named))
+    if not named:
+        return Blocked("pod affinity terms conflict", len(cluster.nodes.names))
+    return Named("node(s) didn't satisfy plugin(s) [NodeAffinity]", ~_among(cluster.nodes, named))
 
 
 def affinity_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
-    if not shape.node_rule:
+    added = profile_of(cluster, shape).node_affinity.added_affinity
+    if not shape.node_rule and not added:
         return None
-    return NodeAffinity(
-        "node(s) didn't match Pod's node affinity/selector", ~matching_nodes(cluster.nodes, shape.node_rule)
+    rules = (
+        ("node(s) didn't match scheduler-enforced node affinity", NodeRule.of(None, added.get(REQUIRED))),
+        ("node(s) didn't match Pod's node affinity/selector", shape.node_rule),
     )
+    return NodeAffinity([(reason, ~matching_nodes(cluster.nodes, rule)) for reason, rule in rules if rule])
 
 
 def affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
     nodes, preferences = cluster.nodes, shape.node_preferences
+    for entry in profile_of(cluster, shape).node_affinity.added_affinity.get(PREFERRED, ()):
+        preferences += ((NodeTerm.of(entry.get("preference", {})), entry["weight"]),)
     if not preferences:
         return None
 
-    def summed() -> Ints:
-        return nodes.column(
-            lambda node: sum(w for term, w in preferences if term.matches(node.name, node.labels))
-        )
+    def total_weight(node: NodeShape) -> int:
+        return sum(each for term, each in preferences if term.matches(node.name, node.labels))
 
-    return Relative(weight, nodes.derived(preferences, summed))
+    return Relative(weight, nodes.derived(preferences, lambda: nodes.column(total_weight)))
 
 
 _MIB = 2**20

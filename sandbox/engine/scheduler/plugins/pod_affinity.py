@@ -23,11 +23,11 @@ from sandbox.engine.scheduler.framework import (
     Scorer,
     highest,
     lowest,
+    profile_of,
     zeros,
 )
 
 _NONE = PodAffinity()
-_REQUIRED_WEIGHT = 1  # what another pod's required affinity adds to a score
 
 
 def _selects(cluster: Cluster, term: PodTerm, shape: PodShape) -> bool:
@@ -58,7 +58,7 @@ def _terms_about(cluster: Cluster, shape: PodShape, *roles: str) -> list[tuple[G
 
 
 class _Sums:
-    """Sums by domain over several topology labels, and what one more of the template's own pods adds to them."""
+    """Sums by domain for several topology labels, and what one more of the template's own pods adds."""
 
     def __init__(self, cluster: Cluster, own: PodShape) -> None:
         self._nodes, self._own = cluster.nodes, own
@@ -144,8 +144,9 @@ class AffinityScorer(Scorer):
         self._sums = _Sums(cluster, shape)
         for term in (shape.affinity or _NONE).preferred:
             self._sums.add(term.topology, _selected_by(cluster, term), term.weight)
+        for_required = profile_of(cluster, shape).pod_affinity.hard_pod_affinity_weight
         for group, term in about:
-            self._sums.add(term.topology, [group], term.weight or _REQUIRED_WEIGHT)
+            self._sums.add(term.topology, [group], term.weight or for_required)
 
     def score(self, rows: Ints) -> Ints:
         raw = sum((tally.at(rows) for tally in self._sums.tallies.values()), zeros(len(rows)))
@@ -163,9 +164,8 @@ def pod_affinity_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
 
 
 def pod_affinity_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
+    own = (shape.affinity or _NONE).preferred
+    if not own and profile_of(cluster, shape).pod_affinity.ignore_preferred_terms_of_existing_pods:
+        return None
     about = _terms_about(cluster, shape, "required", "preferred")
-    return (
-        AffinityScorer(cluster, shape, weight, about)
-        if about or (shape.affinity or _NONE).preferred
-        else None
-    )
+    return AffinityScorer(cluster, shape, weight, about) if own or about else None

@@ -8,6 +8,7 @@ from math import log
 import numpy as np
 
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.scheduler import SKEWED
 from sandbox.engine.indexes.nodes import Ints, Mask
 from sandbox.engine.indexes.resources import pod_selector
 from sandbox.engine.objects.placement import HOSTNAME, ZONE, Spread
@@ -24,11 +25,11 @@ from sandbox.engine.scheduler.framework import (
     Scorer,
     highest,
     lowest,
+    profile_of,
     zeros,
 )
 from sandbox.engine.scheduler.plugins.node_rules import matching_nodes, untolerated_counts
 
-SKEWED = "node(s) didn't match pod topology spread constraints"
 
 
 def _with_every_label(cluster: Cluster, spreads: list[Spread]) -> Mask:
@@ -117,8 +118,9 @@ class SpreadFilter(Filter):
 class SpreadScorer(Scorer):
     def __init__(self, cluster: Cluster, shape: PodShape, weight: int, spreads: list[Spread]) -> None:
         super().__init__(weight)
-        # A pod's own constraints pass over nodes that lack one of their labels; the default ones do not.
-        labelled = _with_every_label(cluster, spreads) if shape.spreads else None
+        # Only the built-in constraints score nodes that lack one of their labels.
+        built_in = not shape.spreads and profile_of(cluster, shape).spread.defaulting_type == "System"
+        labelled = None if built_in else _with_every_label(cluster, spreads)
         self._labelled = None if labelled is None or labelled.all() else labelled
         self._counts = [_Counted(cluster, shape, spread, self._labelled) for spread in spreads]
         self._costs: list[tuple[float, np.ndarray]] = [(0, zeros(0))] * len(spreads)
@@ -164,30 +166,28 @@ class SpreadScorer(Scorer):
 
 
 def spread_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
-    spreads = [spread for spread in shape.spreads if spread.hard]
+    if not shape.spreads and not profile_of(cluster, shape).spread.default_constraints:
+        return None
+    spreads = [each for each in shape.spreads or _default_spreads(cluster, shape) if each.hard]
     return SpreadFilter(cluster, shape, spreads) if spreads else None
 
 
 def spread_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
-    spreads = (
-        [each for each in shape.spreads if not each.hard]
-        if shape.spreads
-        else _default_spreads(cluster, shape)
-    )
+    spreads = [each for each in shape.spreads or _default_spreads(cluster, shape) if not each.hard]
     return SpreadScorer(cluster, shape, weight, spreads) if spreads else None
 
 
 def _default_spreads(cluster: Cluster, shape: PodShape) -> list[Spread]:
-    """The pods of a Service, ReplicaSet or StatefulSet are spread over hosts and zones unless they say otherwise."""
-    selecting = cluster.index.selecting("Service", shape.namespace, shape.labels)
-    owner = shape.owner
-    if (
-        owner
-        and owner.kind in ("ReplicaSet", "StatefulSet")
-        and (found := cluster.get(owner.kind, shape.namespace, owner.name))
-    ):
-        selecting.append(found)
+    """For the pods of a Service, ReplicaSet or StatefulSet that have no constraints of their own."""
+    selecting, owner = cluster.index.selecting("Service", shape.namespace, shape.labels), shape.owner
+    if owner and owner.kind in ("ReplicaSet", "StatefulSet"):
+        selecting += filter(None, [cluster.get(owner.kind, shape.namespace, owner.name)])
     selector = EVERYTHING
     for each in selecting:
         selector &= pod_selector(each)
-    return [Spread(selector, HOSTNAME, 3), Spread(selector, ZONE, 5)] if selector.requirements else []
+    args = profile_of(cluster, shape).spread
+    if not selector.requirements:
+        return []
+    if args.defaulting_type == "System":
+        return [Spread(selector, HOSTNAME, 3), Spread(selector, ZONE, 5)]
+    return [Spread.of(each, {})._replace(selector=selector) for each in args.default_constraints]

@@ -1,0 +1,154 @@
+"""Scores by how much of each node would be requested: how full it would be, and how evenly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.nodes import Ints, NodeTable
+from sandbox.engine.objects.profiles import Strategy, Weighted
+from sandbox.engine.objects.shapes import SCORED_CPU, SCORED_MEMORY, PodShape
+from sandbox.engine.scheduler.framework import MAX_SCORE, Scorer, profile_of
+
+_ALWAYS_COUNTED = ("cpu", "memory", "ephemeral-storage")
+_WITH_UNSTATED = {"cpu": SCORED_CPU, "memory": SCORED_MEMORY}
+
+
+class _Sizes(NamedTuple):
+    """By resource and node. A resource that a node does not have is left out of its score."""
+
+    allocatable: Ints
+    divisors: Ints
+    weights: Ints
+    total_weight: Ints  # by node, and never 0
+
+
+def _sizes(nodes: NodeTable, resources: tuple[Weighted, ...]) -> _Sizes:
+    def measure() -> _Sizes:
+        allocatable = np.array([nodes.allocatable(each.name) for each in resources])
+        weights = np.sign(allocatable) * np.array([[each.weight or 1] for each in resources])
+        return _Sizes(allocatable, np.maximum(allocatable, 1), weights, np.maximum(weights.sum(axis=0), 1))
+
+    return nodes.derived(resources, measure)
+
+
+class ByRequests(Scorer):
+    """Working out one node again costs as much as working out all of them. So after a placement the
+    node takes its score from a table of all nodes with that many more pods, which later ones reuse.
+    """
+
+    def __init__(
+        self,
+        weight: int,
+        nodes: NodeTable,
+        shape: PodShape,
+        resources: tuple[Weighted, ...],
+        columns: Sequence[str],
+    ) -> None:
+        super().__init__(weight)
+        bookings = dict(shape.bookings)
+        self.sizes = _sizes(nodes, resources)
+        self._wanted = np.array([[bookings.get(column, 0)] for column in columns])
+        self._requested = np.array([nodes.booked(column) for column in columns])
+        self._with_more: list[Ints] = []
+        self._placed: dict[int, int] = {}
+        self._scores = self._with_one_more()
+
+    def rate(self, requested: Ints) -> Ints:
+        """By node, from what would be requested by resource and node, capped at what the node has."""
+        raise NotImplementedError
+
+    def _with_one_more(self) -> Ints:
+        self._requested = np.minimum(self._requested + self._wanted, self.sizes.allocatable)
+        scores = self.rate(self._requested)
+        return scores if self.weight == 1 else self.weight * scores
+
+    def score(self, rows: Ints) -> Ints:
+        return self._scores.take(rows)
+
+    def placed(self, row: int) -> None:
+        earlier = self._placed.get(row, 0)
+        self._placed[row] = earlier + 1
+        if earlier == len(self._with_more):
+            self._with_more.append(self._with_one_more())
+        self._scores[row] = self._with_more[earlier].item(row)
+
+
+class Fullness(ByRequests):
+    def __init__(
+        self,
+        weight: int,
+        nodes: NodeTable,
+        shape: PodShape,
+        resources: tuple[Weighted, ...],
+        strategy: Strategy,
+    ) -> None:
+        self._strategy = strategy
+        super().__init__(
+            weight, nodes, shape, resources, [_WITH_UNSTATED.get(each.name, each.name) for each in resources]
+        )
+
+    def rate(self, requested: Ints) -> Ints:
+        sizes, kind = self.sizes, self._strategy.type
+        percent = (
+            (sizes.allocatable - requested if kind == "LeastAllocated" else requested)
+            * MAX_SCORE
+            // sizes.divisors
+        )
+        if kind != "RequestedToCapacityRatio":
+            mean: Ints = np.add.reduce(percent * sizes.weights) // sizes.total_weight
+            return mean
+        # Here a resource that scores 0 drops out of the mean, and the mean is rounded.
+        each = _scores_by_percent(self._strategy).take(percent)
+        total = np.maximum(np.add.reduce(np.sign(each) * sizes.weights), 1)
+        rounded: Ints = (2 * np.add.reduce(each * sizes.weights) + total) // (2 * total)
+        return rounded
+
+
+@lru_cache(maxsize=16)
+def _scores_by_percent(strategy: Strategy) -> Ints:
+    points = [(point.utilization, point.score * 10) for point in strategy.requested_to_capacity_ratio.shape]
+    scores = [points[0][1]] * (points[0][0] + 1)
+    for (start, low), (end, high) in pairwise(points):
+        scores += [low + int((high - low) * (at - start) / (end - start)) for at in range(start + 1, end + 1)]
+    return np.array(scores + [points[-1][1]] * (101 - len(scores)), dtype=np.int64)
+
+
+class Balance(ByRequests):
+    def rate(self, requested: Ints) -> Ints:
+        sizes = self.sizes
+        shares, count = requested / sizes.divisors, sizes.total_weight
+        if len(shares) == 2:
+            deviation = np.abs(shares[0] - shares[1]) / 2 * (count - 1)
+        else:
+            present = sizes.weights > 0
+            of_two = np.maximum(shares.max(axis=0) - shares.min(axis=0, where=present, initial=1), 0) / 2
+            of_more = np.sqrt(np.add.reduce((shares - np.add.reduce(shares) / count) ** 2 * present) / count)
+            deviation = np.where(count > 2, of_more, of_two)
+        scores: Ints = ((1 - deviation) * MAX_SCORE).astype(np.int64)
+        return scores
+
+
+def _relevant(resources: tuple[Weighted, ...], shape: PodShape) -> tuple[Weighted, ...]:
+    """An extended resource counts only for pods that ask for it."""
+    listed = resources or Strategy().resources
+    return tuple([each for each in listed if each.name in _ALWAYS_COUNTED or each.name in shape.requests])
+
+
+def fullness_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int:
+    strategy = profile_of(cluster, shape).fit.scoring_strategy
+    resources = _relevant(strategy.resources, shape)
+    return Fullness(weight, cluster.nodes, shape, resources, strategy) if resources else 0
+
+
+def balance_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
+    """Skipped for pods that request nothing, which would all pile onto the best-balanced node."""
+    names = [each.name for each in _relevant(profile_of(cluster, shape).balance.resources, shape)]
+    if shape.requests.keys().isdisjoint(names):
+        return None
+    return Balance(weight, cluster.nodes, shape, tuple(map(Weighted, names)), names)
