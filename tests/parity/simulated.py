@@ -64,9 +64,16 @@ def differences(steps, answer, seed=0):
 
 
 def _narrowed(difference):
-    """Of a step's many results, only those that differ."""
+    """Of a step's many results, or an object's many fields, only those that differ."""
     step, fact, real, ours = difference
-    if fact != "results" or len(real) != len(ours):
+    if fact.startswith("object ") and type(real) is type(ours) is dict:
+        parts = [(f"{fact} .{key}", real.get(key), ours.get(key)) for key in real | ours]
+    elif (
+        fact.startswith(("object ", "results"))
+        and type(real) is type(ours) is list
+        and len(real) == len(ours)
+    ):
+        parts = [(f"{fact}[{index}]", *pair) for index, pair in enumerate(zip(real, ours, strict=True))]
+    else:
         return [difference]
-    pairs = enumerate(zip(real, ours, strict=True), 1)
-    return [Difference(step, f"result {number}", a, b) for number, (a, b) in pairs if a != b]
+    return [each for name, a, b in parts if a != b for each in _narrowed(Difference(step, name, a, b))]

@@ -37,6 +37,14 @@ def mutate(cluster: Cluster, metadata: Json, spec: Json) -> None:
             side: rules if side == "nodeAffinity" else _with_label_keys(rules, metadata.get("labels", {}))
             for side, rules in spec["affinity"].items()
         }
+    if spreads := spec.get("topologySpreadConstraints"):
+        spec["topologySpreadConstraints"] = [_narrowed(each, metadata.get("labels", {})) for each in spreads]
+
+
+def has_label_keys(spec: Json) -> bool:
+    """Whether `mutate` may have made an invalid selector out of a valid template."""
+    rules = spec.get("affinity"), spec.get("topologySpreadConstraints")
+    return any(rules) and "matchLabelKeys" in repr(rules)
 
 
 def check_limits(cluster: Cluster, metadata: Json, spec: Json) -> None:
@@ -94,8 +102,8 @@ def _apply_runtime_class(cluster: Cluster, metadata: Json, spec: Json) -> None:
         for key, value in scheduling.get("nodeSelector", {}).items():
             spec["nodeSelector"] = {key: value} | spec.get("nodeSelector", {})
             if (own := spec["nodeSelector"][key]) != value:
-                why = f"conflict: runtimeClass.scheduling.nodeSelector[{key}] = {value}; pod.spec.nodeSelector[{key}] = {own}"
-                raise _refusal(metadata, why)
+                theirs = f"runtimeClass.scheduling.nodeSelector[{key}] = {value}"
+                raise _refusal(metadata, f"conflict: {theirs}; pod.spec.nodeSelector[{key}] = {own}")
         if more := [each for each in scheduling.get("tolerations", ()) if each not in spec["tolerations"]]:
             spec["tolerations"] = spec["tolerations"] + more
     if "overhead" in spec and not overhead:
@@ -104,27 +112,28 @@ def _apply_runtime_class(cluster: Cluster, metadata: Json, spec: Json) -> None:
         )
 
 
+def _narrowed(term: Json, labels: Labels) -> Json:
+    """Write the pod's own values of matchLabelKeys and mismatchLabelKeys into the term's selector."""
+    more = [
+        {"key": key, "operator": operator, "values": [labels[key]]}
+        for field, operator in (("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn"))
+        for key in term.get(field, ())
+        if key in labels
+    ]
+    if not more or "labelSelector" not in term:
+        return term
+    selector = term["labelSelector"]
+    return term | {
+        "labelSelector": selector | {"matchExpressions": selector.get("matchExpressions", []) + more}
+    }
+
+
 def _with_label_keys(rules: Json, labels: Labels) -> Json:
-    """Write the pod's own values of matchLabelKeys and mismatchLabelKeys into each term's selector."""
-
-    def narrowed(term: Json) -> Json:
-        more = [
-            {"key": key, "operator": operator, "values": [labels[key]]}
-            for field, operator in (("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn"))
-            for key in term.get(field, ())
-            if key in labels
-        ]
-        if not more or "labelSelector" not in term:
-            return term
-        selector = term["labelSelector"]
-        return term | {
-            "labelSelector": selector | {"matchExpressions": selector.get("matchExpressions", []) + more}
-        }
-
     changed = {
-        REQUIRED: [narrowed(term) for term in rules.get(REQUIRED, ())],
+        REQUIRED: [_narrowed(term, labels) for term in rules.get(REQUIRED, ())],
         PREFERRED: [
-            e | {"podAffinityTerm": narrowed(e.get("podAffinityTerm", {}))} for e in rules.get(PREFERRED, ())
+            each | {"podAffinityTerm": _narrowed(each.get("podAffinityTerm", {}), labels)}
+            for each in rules.get(PREFERRED, ())
         ],
     }
     return {field: changed[field] for field in rules}

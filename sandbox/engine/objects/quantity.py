@@ -13,7 +13,6 @@ _DECIMAL_SUFFIX = {exponent: suffix for suffix, exponent in _DECIMAL.items()}
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
 _FORM = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?([eEinumkKMGTP]*[-+]?[0-9]*)")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,2}")
-_TAKEN_AS_CANONICAL = re.compile(r"[1-9][0-9]{0,8}\.(?!000)[0-9]{3}[kMGTPE]?")  # 1.125 stays, 1.25 is 1250m
 _LONGEST = 100
 _BAD_FORM = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'"
 
@@ -83,7 +82,23 @@ Amounts = dict[str, Quantity]
 @lru_cache(maxsize=16384)
 def canonical(text: str) -> str:
     """The spelling in which the API server gives a quantity back."""
-    return text if _TAKEN_AS_CANONICAL.fullmatch(text) else str(Quantity.parse(text))
+    quantity = Quantity.parse(text)
+    return text if _passes_for_canonical(text, quantity.notation) else str(quantity)
+
+
+def _passes_for_canonical(text: str, notation: Notation) -> bool:
+    """The API server's quick test, by which 1.125 and 1E3 stay as written, while 1.25 becomes 1250m."""
+    _, whole, fraction, suffix = _FORM.findall(text)[0]
+    whole = whole.lstrip("0")
+    if not whole:
+        return False
+    if notation == "binary":
+        return not fraction and len(whole) + 3 * _BINARY.index(suffix) < 15 and int(whole) % 8 != 0
+    digits, scale = (
+        whole + fraction,
+        (_DECIMAL[suffix] if notation == "decimal" else int(suffix[1:])) - len(fraction),
+    )
+    return len(digits) <= 18 and scale >= -3 and not scale % 3 and not digits.endswith("000")
 
 
 def amounts(texts: dict[str, str] | None) -> Amounts:

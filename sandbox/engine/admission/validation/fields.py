@@ -48,6 +48,10 @@ class Problems(list[str]):
             if holder.get(field, 0) < 0:
                 self.invalid(f"{path}.{field}", holder[field], NEGATIVE)
 
+    def between(self, path: str, value: int, least: int, most: int = 2**31 - 1) -> None:
+        if not least <= value <= most:
+            self.invalid(path, value, f"must be between {least} and {most}, inclusive")
+
     def immutable(self, path: str, new: object, old: object) -> None:
         if new != old:
             self.invalid(path, new, "field is immutable")
@@ -55,6 +59,11 @@ class Problems(list[str]):
 
 def _shown(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def as_go(value: Json, *fields: str) -> Json:
+    """Some messages show the API server's internal struct: every field, capitalised."""
+    return {field[0].upper() + field[1:]: value.get(field) for field in fields}
 
 
 def _too_long(text: str, most: int) -> list[str]:
@@ -73,6 +82,17 @@ def dns_label(text: str) -> list[str]:
         f"a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', {_ENDS} "
         f"(e.g. 'my-name',  or '123-abc', regex used for validation is '{_LABEL}')",
     ]
+
+
+def service_name(text: str) -> list[str]:
+    form, reasons = "[a-z]([-a-z0-9]*[a-z0-9])?", _too_long(text, 63)
+    if not re.fullmatch(form, text):
+        reasons.append(
+            "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
+            "alphabetic character, and end with an alphanumeric character "
+            f"(e.g. 'my-name',  or 'abc-123', regex used for validation is '{form}')"
+        )
+    return reasons
 
 
 @lru_cache(maxsize=4096)
@@ -101,9 +121,8 @@ def qualified_name(text: str) -> list[str]:
     )
     *prefixes, name = text.split("/")
     if len(prefixes) > 1:
-        return [
-            f"a qualified name {form} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
-        ]
+        prefixed = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
+        return [f"a qualified name {form} {prefixed}"]
     reasons = [
         f"prefix part {why}" for p in prefixes for why in (dns_subdomain(p) if p else ["must be non-empty"])
     ]
@@ -118,10 +137,22 @@ def label_value(text: str) -> list[str]:
     reasons = _too_long(text, 63)
     if text and not re.fullmatch(_NAME, text):
         reasons.append(
-            f"a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', {_ENDS} "
-            f"(e.g. 'MyValue',  or 'my_value',  or '12345', regex used for validation is '({_NAME})?')"
+            f"a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', "
+            f"{_ENDS} (e.g. 'MyValue',  or 'my_value',  or '12345', "
+            f"regex used for validation is '({_NAME})?')"
         )
     return reasons
+
+
+NAME_RULES = {"Namespace": dns_label, "Service": service_name, "PodDisruptionBudget": path_segment}
+
+
+def check_own_name(problems: Problems, path: str, holder: Json) -> None:
+    """Of a container or a volume."""
+    if name := holder.get("name"):
+        problems.each(path, name, dns_label(name))
+    else:
+        problems.required(path)
 
 
 def check_labels(problems: Problems, path: str, labels: Labels) -> None:
@@ -150,7 +181,9 @@ def check_selector(problems: Problems, path: str, selector: Json | None) -> None
         check_expression(problems, f"{path}.matchExpressions[{position}]", expression, numeric=False)
 
 
-def check_expression(problems: Problems, path: str, expression: Json, *, numeric: bool) -> None:
+def check_expression(
+    problems: Problems, path: str, expression: Json, *, numeric: bool, any_value: bool = False
+) -> None:
     operator, values = expression.get("operator", ""), expression.get("values", [])
     if operator in ("In", "NotIn"):
         if not values:
@@ -168,7 +201,7 @@ def check_expression(problems: Problems, path: str, expression: Json, *, numeric
     else:
         problems.invalid(f"{path}.operator", operator, "not a valid selector operator")
     problems.each(f"{path}.key", expression.get("key", ""), qualified_name(expression.get("key", "")))
-    for position, value in enumerate(values):
+    for position, value in enumerate(() if any_value else values):
         problems.each(f"{path}.values[{position}]", value, label_value(value))
 
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from sandbox.engine.admission.validation.fields import (
     Problems,
+    as_go,
     check_expression,
     check_selector,
+    dns_label,
+    dns_subdomain,
     label_value,
     qualified_name,
 )
@@ -22,7 +25,7 @@ def check_affinity(problems: Problems, path: str, affinity: Json) -> None:
     for position, entry in enumerate(nodes.get(PREFERRED, ())):
         at = f"{path}.nodeAffinity.{PREFERRED}[{position}]"
         _check_weight(problems, at, entry)
-        _check_node_term(problems, f"{at}.preference", entry.get("preference", {}))
+        _check_node_term(problems, f"{at}.preference", entry.get("preference", {}), any_value=True)
     for side in ("podAffinity", "podAntiAffinity"):
         for position, term in enumerate(affinity.get(side, {}).get(REQUIRED, ())):
             _check_pod_term(problems, f"{path}.{side}.{REQUIRED}[{position}]", term)
@@ -44,9 +47,11 @@ def _check_weight(problems: Problems, path: str, entry: Json) -> None:
         problems.invalid(f"{path}.weight", entry.get("weight", 0), "must be in the range 1-100")
 
 
-def _check_node_term(problems: Problems, path: str, term: Json) -> None:
+def _check_node_term(problems: Problems, path: str, term: Json, *, any_value: bool = False) -> None:
     for position, expression in enumerate(term.get("matchExpressions", ())):
-        check_expression(problems, f"{path}.matchExpressions[{position}]", expression, numeric=True)
+        check_expression(
+            problems, f"{path}.matchExpressions[{position}]", expression, numeric=True, any_value=any_value
+        )
     for position, field in enumerate(term.get("matchFields", ())):
         at = f"{path}.matchFields[{position}]"
         if field.get("operator") not in ("In", "NotIn"):
@@ -56,11 +61,16 @@ def _check_node_term(problems: Problems, path: str, term: Json) -> None:
             problems.required(f"{at}.values", why)
         if field.get("key") != "metadata.name":
             problems.invalid(f"{at}.key", field.get("key", ""), "not a valid field selector key")
+        else:
+            for number, name in enumerate(field.get("values", ())):
+                problems.each(f"{at}.values[{number}]", name, dns_subdomain(name))
 
 
 def _check_pod_term(problems: Problems, path: str, term: Json) -> None:
     check_selector(problems, f"{path}.labelSelector", term.get("labelSelector"))
     check_selector(problems, f"{path}.namespaceSelector", term.get("namespaceSelector"))
+    for name in term.get("namespaces", ()):
+        problems.each(f"{path}.namespace", name, dns_label(name))
     _check_label_keys(problems, path, term)
     key = term.get("topologyKey", "")
     if not key:
@@ -72,6 +82,18 @@ def _check_label_keys(problems: Problems, path: str, holder: Json) -> None:
     for field in ("matchLabelKeys", "mismatchLabelKeys"):
         if field in holder and "labelSelector" not in holder:
             problems.forbidden(f"{path}.{field}", "must not be specified when labelSelector is not set")
+            continue
+        for position, key in enumerate(holder.get(field, ())):
+            problems.each(f"{path}.{field}[{position}]", key, qualified_name(key))
+    for position, key in enumerate(holder.get("matchLabelKeys", ())):
+        selector = holder.get("labelSelector", {})
+        mentions = [each.get("key") for each in selector.get("matchExpressions", ())].count(key)
+        # Admission has written the key into a pod's selector once already.
+        if mentions > (key not in selector.get("matchLabels", ())):
+            problems.invalid(f"{path}[{position}]", key, "exists in both matchLabelKeys and labelSelector")
+        if key in holder.get("mismatchLabelKeys", ()):
+            why = "exists in both matchLabelKeys and mismatchLabelKeys"
+            problems.invalid(f"{path}.matchLabelKeys[{position}]", key, why)
 
 
 def check_spreads(problems: Problems, path: str, constraints: list[Json]) -> None:
@@ -132,6 +154,6 @@ def check_taints(problems: Problems, taints: list[Json]) -> None:
         else:
             problems.required(f"{at}.effect")
         if (key, effect) in seen:
-            problems.duplicate(at, taint)
+            problems.duplicate(at, as_go({"value": ""} | taint, "key", "value", "effect", "timeAdded"))
             problems[-1] += ": taints must be unique by key and effect pair"
         seen.add((key, effect))

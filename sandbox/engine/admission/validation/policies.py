@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sandbox.engine.admission.validation.fields import (
     Problems,
+    as_go,
     check_count_or_percent,
     check_selector,
     qualified_name,
@@ -51,7 +52,8 @@ def check_quota(problems: Problems, item: Json, old: Json | None) -> None:
 def _check_scopes(problems: Problems, path: str, shown: object, scopes: list[str], hard: Json) -> None:
     for scope in scopes:
         if scope not in _ITEMS_OF_SCOPE:
-            problems.invalid(path, shown, "unsupported scope")
+            blamed = (path, shown) if shown is scopes else (f"{path}.scopeName", scope)
+            problems.invalid(*blamed, "unsupported scope")
         elif any(name in QUOTA_RESOURCES and name not in _ITEMS_OF_SCOPE[scope] for name in hard):
             problems.invalid(path, shown, "unsupported scope applied to resource")
     if any({scope, f"Not{scope}"} <= set(scopes) for scope in ("BestEffort", "Terminating")):
@@ -74,8 +76,8 @@ def _check_scope_selector(problems: Problems, spec: Json, hard: Json) -> None:
         ):
             why = (
                 "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, "
-                "ResourceQuotaScopeNotTerminating, ResourceQuotaScopeBestEffort, ResourceQuotaScopeNotBestEffort "
-                "or ResourceQuotaScopeCrossNamespacePodAffinity"
+                "ResourceQuotaScopeNotTerminating, ResourceQuotaScopeBestEffort, "
+                "ResourceQuotaScopeNotBestEffort or ResourceQuotaScopeCrossNamespacePodAffinity"
             )
             problems.invalid(f"{path}.operator", operator, why)
         if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
@@ -88,15 +90,15 @@ def _check_scope_selector(problems: Problems, spec: Json, hard: Json) -> None:
             problems.invalid(f"{path}.values", expression["values"], why)
 
 
-# (the smaller field, the larger one, the field that is blamed, the field whose value is shown, the words)
+# (the smaller field, the larger one, the field that is blamed, the field whose value is shown)
 _ORDER = (
-    ("min", "max", "min", "min", "min value {} is greater than max value {}"),
-    ("min", "defaultRequest", "defaultRequest", "defaultRequest", "min value {} is greater than default request value {}"),
-    ("defaultRequest", "max", "defaultRequest", "defaultRequest", "default request value {} is greater than max value {}"),
-    ("defaultRequest", "default", "defaultRequest", "defaultRequest", "default request value {} is greater than default limit value {}"),
-    ("min", "default", "default", "min", "min value {} is greater than default value {}"),
-    ("default", "max", "default", "max", "default value {} is greater than max value {}"),
-)  # fmt: skip
+    ("min", "max", "min", "min"),
+    ("min", "defaultRequest", "defaultRequest", "defaultRequest"),
+    ("defaultRequest", "max", "defaultRequest", "defaultRequest"),
+    ("defaultRequest", "default", "defaultRequest", "defaultRequest"),
+    ("min", "default", "default", "min"),
+    ("default", "max", "default", "max"),
+)
 _BOUNDS = ("max", "min", "default", "defaultRequest", "maxLimitRequestRatio")
 
 
@@ -126,10 +128,12 @@ def check_limit_range(problems: Problems, item: Json, old: Json | None) -> None:
             )
         for name in sorted({name for values in bounds.values() for name in values}):
             of = {field: values[name] for field, values in bounds.items() if name in values}
-            for low, high, blamed, shown, words in _ORDER:
+            for low, high, blamed, shown in _ORDER:
                 if low in of and high in of and of[low].milli > of[high].milli:
+                    larger = "default limit" if (low, high) == ("defaultRequest", "default") else high
+                    why = f"{low} value {of[low]} is greater than {larger} value {of[high]}"
                     problems.invalid(
-                        f"{path}.{blamed}[{name}]", str(of[shown]), words.format(of[low], of[high])
+                        f"{path}.{blamed}[{name}]", str(of[shown]), why.replace("Request", " request")
                     )
             if ratio := of.get("maxLimitRequestRatio"):
                 at = f"{path}.maxLimitRequestRatio[{name}]"
@@ -168,13 +172,10 @@ def check_priority_class(problems: Problems, item: Json, old: Json | None) -> No
 def check_budget(problems: Problems, item: Json, old: Json | None) -> None:
     spec = item["spec"]
     if "minAvailable" in spec and "maxUnavailable" in spec:
-        go_fields = {field[0].upper() + field[1:]: spec.get(field) for field in _BUDGET_FIELDS}
-        problems.invalid("spec", go_fields, "minAvailable and maxUnavailable cannot be both set")
+        shown = as_go(spec, "minAvailable", "selector", "maxUnavailable", "unhealthyPodEvictionPolicy")
+        problems.invalid("spec", shown, "minAvailable and maxUnavailable cannot be both set")
     for field in ("minAvailable", "maxUnavailable"):
         check_count_or_percent(problems, f"spec.{field}", spec.get(field, 0), at_most_all=True)
     check_selector(problems, "spec.selector", spec.get("selector"))
     policy = spec.get("unhealthyPodEvictionPolicy", "AlwaysAllow")
     problems.one_of("spec.unhealthyPodEvictionPolicy", policy, ("AlwaysAllow", "IfHealthyBudget"))
-
-
-_BUDGET_FIELDS = ("minAvailable", "selector", "maxUnavailable", "unhealthyPodEvictionPolicy")
