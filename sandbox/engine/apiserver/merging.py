@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import ApiError
 from sandbox.engine.objects.kinds import FIELDS, MERGES
 from sandbox.engine.records import Json
@@ -21,19 +22,14 @@ def merge(current: Json, patch: Json, type_name: str) -> Json:
     """For a type without a schema, this is a plain JSON merge patch."""
     if patch.get("$patch") == "delete":
         return {}
+    if patch.get("$patch", "replace") != "replace":
+        raise ApiError(500, f"unknown patch type: {_printed(patch['$patch'])} in map: {_printed(patch)}")
     retained = patch.get("$retainKeys")
     result = {} if patch.get("$patch") == "replace" else dict(current)
     if isinstance(retained, list):
         result = {field: value for field, value in result.items() if field in retained}
     for field, value in patch.items():
         if field.startswith(_DIRECTIVES):
-            directive, _, listed = field.partition("/")
-            if (
-                directive == "$deleteFromPrimitiveList"
-                and isinstance(value, list)
-                and isinstance(result.get(listed), list)
-            ):
-                result[listed] = [each for each in result[listed] if each not in value]
             continue
         inner, strategies, key = _field(type_name, field)
         before = result.get(field)
@@ -45,12 +41,45 @@ def merge(current: Json, patch: Json, type_name: str) -> Json:
             result[field] = _merge_list(before or [], value, inner, key)
         else:
             result[field] = value
+    for field, items in patch.items():
+        directive, _, listed = field.partition("/")
+        if isinstance(items, list) and isinstance(result.get(listed), list):
+            if directive == "$deleteFromPrimitiveList":
+                result[listed] = [each for each in result[listed] if each not in items]
+            elif directive == "$setElementOrder":
+                result[listed] = _in_order(result[listed], items, _field(type_name, listed)[2])
     return result
+
+
+def malformed(patch: Json, why: str) -> ApiError:
+    """For a patch whose result cannot be read as an object."""
+    problems = Problems()
+    problems.invalid("patch", _printed(patch), why)
+    return ApiError(422, f' "" is invalid: {problems[0]}')
+
+
+def _printed(value: Any) -> str:
+    """As Go prints it."""
+    if isinstance(value, dict):
+        return "map" + _printed([f"{field}:{_printed(value[field])}" for field in sorted(value)])
+    if isinstance(value, list):
+        return f"[{' '.join(map(_printed, value))}]"
+    return "<nil>" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _in_order(items: list[Any], order: list[Any], key: str) -> list[Any]:
+    """The items that `order` names trade places among themselves."""
+    rank = {_identity(each, key): position for position, each in enumerate(order)}
+    ranks = [rank.get(_identity(each, key)) for each in items]
+    named = iter(sorted((place, position) for position, place in enumerate(ranks) if place is not None))
+    return [
+        each if place is None else items[next(named)[1]] for each, place in zip(items, ranks, strict=True)
+    ]
 
 
 def _identity(item: Any, key: str) -> str:
     if key and not (isinstance(item, dict) and key in item):
-        raise ApiError(500, f"map: {item} does not contain declared merge key: {key}")
+        raise ApiError(500, f"map: {_printed(item)} does not contain declared merge key: {key}")
     return repr(item[key] if key else item)
 
 
@@ -83,12 +112,18 @@ def _merge_list(current: list[Any], patch: list[Any], type_name: str, key: str) 
 
 def with_removals(applied: Json, last: Json, type_name: str) -> Json:
     """`applied` as a patch that also removes what `last` set and it does not."""
+    # kubectl always sends an annotation of its own, so the object's annotations never go as a whole.
+    metadata = applied["metadata"] | {"annotations": applied["metadata"].get("annotations") or {}}
+    return _with_removals(applied | {"metadata": metadata}, last, type_name)
+
+
+def _with_removals(applied: Json, last: Json, type_name: str) -> Json:
     patch: Json = applied | dict.fromkeys(last.keys() - applied.keys())
     for field, before in last.items():
         value = applied.get(field)
         inner, strategies, key = _field(type_name, field)
-        if isinstance(before, dict) and (isinstance(value, dict) or field in ("labels", "annotations")):
-            patch[field] = _changed_map(value if isinstance(value, dict) else {}, before, inner, strategies)
+        if isinstance(before, dict) and isinstance(value, dict):
+            patch[field] = _changed_map(value, before, inner, strategies)
         elif isinstance(before, list) and isinstance(value, list) and key:
             earlier = {repr(item[key]): item for item in before if isinstance(item, dict) and key in item}
             patch[field] = [
@@ -102,5 +137,5 @@ def with_removals(applied: Json, last: Json, type_name: str) -> Json:
 
 
 def _changed_map(applied: Json, last: Json, type_name: str, strategies: str) -> Json:
-    patch = with_removals(applied, last, type_name)
+    patch = _with_removals(applied, last, type_name)
     return patch | {"$retainKeys": list(applied)} if "retainKeys" in strategies and applied != last else patch

@@ -57,7 +57,7 @@ def sync(cluster: Cluster, key: str) -> None:
         add_to(total, charge, times)
     used = {}
     for item in filter(is_tracked, hard):
-        value = total.get(item, ZERO)
+        value = ZERO.plus(total.get(item, ZERO))  # even one term is respelled, as a sum is
         used[item] = (
             before[item]
             if item in before and Quantity.parse(before[item]).milli == value.milli

@@ -22,6 +22,7 @@ class Quantity(NamedTuple):
 
     milli: int
     notation: Notation = "decimal"
+    kept_spelling: str = ""  # one that is not canonical, but that the API server leaves alone
 
     @staticmethod
     @lru_cache(maxsize=16384)
@@ -43,7 +44,10 @@ class Quantity(NamedTuple):
         milli = amount * 10**exponent if exponent >= 0 else -(-amount // 10**-exponent)
         if notation == "binary":
             milli = min(milli, (2**63 - 1) * 1000)
-        return Quantity(-milli if sign == "-" else milli, notation)
+        quantity = Quantity(-milli if sign == "-" else milli, notation)
+        if text != str(quantity) and _passes_for_canonical(whole.lstrip("0"), fraction, suffix):
+            return quantity._replace(kept_spelling=text)
+        return quantity
 
     @staticmethod
     def of_bytes(count: int) -> Quantity:
@@ -59,8 +63,8 @@ class Quantity(NamedTuple):
 
     def __str__(self) -> str:
         amount = self.milli
-        if not amount:
-            return "0"
+        if self.kept_spelling or not amount:
+            return self.kept_spelling or "0"
         if self.notation == "binary" and not amount % 1000 and abs(amount) >= 1024_000:
             amount, power = amount // 1000, 0
             while not amount % 1024 and power < len(_BINARY) - 1:
@@ -82,22 +86,17 @@ Amounts = dict[str, Quantity]
 @lru_cache(maxsize=16384)
 def canonical(text: str) -> str:
     """The spelling in which the API server gives a quantity back."""
-    quantity = Quantity.parse(text)
-    return text if _passes_for_canonical(text, quantity.notation) else str(quantity)
+    return str(Quantity.parse(text))
 
 
-def _passes_for_canonical(text: str, notation: Notation) -> bool:
+def _passes_for_canonical(whole: str, fraction: str, suffix: str) -> bool:
     """The API server's quick test, by which 1.125 and 1E3 stay as written, while 1.25 becomes 1250m."""
-    _, whole, fraction, suffix = _FORM.findall(text)[0]
-    whole = whole.lstrip("0")
     if not whole:
         return False
-    if notation == "binary":
+    if suffix.endswith("i"):
         return not fraction and len(whole) + 3 * _BINARY.index(suffix) < 15 and int(whole) % 8 != 0
-    digits, scale = (
-        whole + fraction,
-        (_DECIMAL[suffix] if notation == "decimal" else int(suffix[1:])) - len(fraction),
-    )
+    scale = (_DECIMAL[suffix] if suffix in _DECIMAL else int(suffix[1:])) - len(fraction)
+    digits = whole + fraction
     return len(digits) <= 18 and scale >= -3 and not scale % 3 and not digits.endswith("000")
 
 

@@ -55,11 +55,23 @@ def check_requirements(problems: Problems, path: str, resources: Json) -> None:
         for name, text in values.items():
             check_container_resource_name(problems, f"{path}.{side}[{name}]", name)
             check_amount(problems, f"{path}.{side}[{name}]", name, text)
+            if name.startswith("hugepages-") and not _whole_pages(name, text):
+                problems.invalid(
+                    f"{path}.{side}[{name}]", text, f"{text} is not positive integer multiple of {name}"
+                )
             if side == "requests":
                 _check_against_limit(problems, path, name, text, limits.get(name))
     names = limits.keys() | requests.keys()
     if names.isdisjoint(COMPUTE) and any(map(is_huge_pages, names)):
         problems.forbidden(path, "HugePages require cpu or memory")
+
+
+def _whole_pages(name: str, text: str) -> bool:
+    try:
+        size = Quantity.parse(name.removeprefix("hugepages-")).milli
+    except ValueError:
+        return False
+    return size > 0 and not Quantity.parse(text).milli % size
 
 
 def _check_against_limit(problems: Problems, path: str, name: str, request: str, limit: str | None) -> None:
