@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sandbox.engine.admission.charges import covers, object_charge, scopes_of
+from sandbox.engine.admission.charges import covers, object_charge, pod_charge, scopes_of
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, Denial, Overdraft, forbidden
 from sandbox.engine.objects.kinds import KINDS, Kind
@@ -41,10 +41,25 @@ def check_specified(quotas: list[Resource], shape: PodShape, name: str) -> None:
 
 
 def charge(cluster: Cluster, quotas: list[Resource], kind: Kind, name: str, cost: Amounts) -> None:
-    """Charge every quota or none."""
-    totals = [_used_with(quota, kind, name, cost) for quota in quotas]
-    for quota, used in zip(quotas, totals, strict=True):
+    _charge_all_or_none(cluster, kind, name, [(quota, cost) for quota in quotas])
+
+
+def _charge_all_or_none(
+    cluster: Cluster, kind: Kind, name: str, costs: list[tuple[Resource, Amounts]]
+) -> None:
+    totals = [(quota, _used_with(quota, kind, name, cost)) for quota, cost in costs]
+    for quota, used in totals:
         cluster.set_status(quota, quota.status | {"used": used})
+
+
+def charge_change(cluster: Cluster, name: str, old: PodShape, new: PodShape) -> None:
+    """A changed pod pays for its growth, and in full where it has only now come into scope."""
+    growth = pod_charge(new)
+    add_to(growth, pod_charge(old), -1)
+    costs = [
+        (quota, growth if covers(quota, old) else pod_charge(new)) for quota in quotas_over(cluster, new)
+    ]
+    _charge_all_or_none(cluster, KINDS["Pod"], name, costs)
 
 
 def charge_object(cluster: Cluster, kind: Kind, item: Json, old: Json | None) -> None:
