@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from sandbox.advice import running
+from sandbox.advice.placement import placement, preemption
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.events.kubelet import why_first
+from sandbox.engine.events.eviction import why_evicted
+from sandbox.engine.events.images import waiting_message
 from sandbox.engine.events.scheduler import failure_cause, failure_message
-from sandbox.engine.events.wording import bare, listed, plural, size, span
+from sandbox.engine.events.wording import listed, plural, size, span
 from sandbox.engine.kubelet.heartbeat import live_node
+from sandbox.engine.kubelet.timing import settings_of
+from sandbox.engine.kubelet.usage import runs_of
+from sandbox.engine.objects.containers import Container
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import SECOND, Decision, Exit, Pod
+from sandbox.engine.records import Pod, Run
 
 PodState = Literal[
     "pending", "starting", "running", "not-ready", "crash-looping", "terminating",
@@ -30,40 +37,31 @@ class Standing(NamedTuple):
     message: str = ""  # Kubernetes' own words
 
 
-def last_exit(pod: Pod) -> Exit | None:
-    exits = [run.exit for run in pod.runs or () if run.exit]
-    return max(exits, key=lambda each: (each.at, each.reason == "OOMKilled"), default=None)
-
-
 def restart_due(pod: Pod) -> int | None:
-    """When it next restarts, if it is backing off."""
-    waits = (
-        run.restart_at
-        for run in pod.runs or ()
-        if run.exit and run.restart_at and run.restart_at - run.exit.at > SECOND
-    )
+    """When it next restarts or tries to pull again, if it is backing off."""
+    waits = (run.restart_at for run in pod.runs or () if run.restart_at and (run.crash_wait or run.pull))
     return min(waits, default=None)
 
 
 def standing(cluster: Cluster, pod: Pod) -> Standing:
-    shape, ending, end = cluster.shape(pod), pod.ending, last_exit(pod)
+    shape, ending = cluster.shape(pod), pod.ending
     if not pod.node:
-        return _unbound(pod, shape)
+        return _unbound(cluster, pod, shape)
     if ending and ending.reason:
-        because = why_first(ending.ranking) if ending.ranking else ending.message.rstrip(". ")
         evicted = ending.reason == "Evicted" and pod.started is not None
+        state: PodState = "terminating" if not pod.finished else "evicted" if evicted else "failed"
         return Standing(
-            "terminating" if not pod.finished else "evicted" if evicted else "failed", because, ending.message
+            state, why_evicted(ending) if evicted else ending.message.rstrip(". "), ending.message
         )
     if pod.phase == "Succeeded":
         return Standing("succeeded", "its containers exited with code 0")
     if pod.phase == "Failed":
-        return Standing("oom-killed" if end and end.reason == "OOMKilled" else "failed", _death(end))
-    lost = (
-        ""
-        if live_node(cluster, pod.node)
-        else f"its node {pod.node} is {'down' if pod.node in cluster.nodes.by_name else 'not there'}"
-    )
+        killed = any(run.exit and run.exit.reason == "OOMKilled" for run in pod.runs or ())
+        return Standing("oom-killed" if killed else "failed", _death(cluster, pod))
+    lost = ""
+    if not live_node(cluster, pod.node):
+        known = pod.node in cluster.nodes.by_name
+        lost = f"its node {pod.node} is down" if known else f"there is no node {pod.node}"
     if pod.deleted is not None:
         because = _DISRUPTIONS.get(ending.disruption if ending else "", "it was deleted")
         return Standing(
@@ -71,32 +69,78 @@ def standing(cluster: Cluster, pod: Pod) -> Standing:
             f"{because}, but {lost}, so no kubelet confirms it" if lost else because,
             ending.disruption_message if ending else "",
         )
-    if pod.phase == "Pending":
-        return Standing("starting", lost)
-    if restart_due(pod) is not None:
-        return Standing(
-            "crash-looping", f"{_death(end)}, and each restart now waits longer", "CrashLoopBackOff"
-        )
-    if not pod.ready:
-        return Standing(
-            "not-ready",
-            lost or (_death(end) if shape.becomes_ready else "kubesandbox/ready says that it never is"),
-        )
-    return Standing("running")
+    if pod.ready:
+        return Standing("running")
+    unready: PodState = "starting" if pod.phase == "Pending" else "not-ready"
+    return Standing(unready, lost) if lost or pod.started is None else _unready(cluster, pod, unready)
 
 
-def _death(end: Exit | None) -> str:
-    if not end:
-        return "a container is not running"
+def _unready(cluster: Cluster, pod: Pod, state: PodState) -> Standing:
+    shape = cluster.shape(pod)
+    containers = list(zip(shape.every_container, runs_of(pod, shape), strict=True))
+    for container, run in containers:
+        if run.pull and run.pull.reason:
+            because = f"its image {container.image} could not be pulled"
+            if settings_of(cluster).cannot_pull(container.image):
+                because += ", as the Settings' unpullableImages say"
+            else:
+                because += " last time, and the next attempt will work"
+            return Standing(
+                state, because, f"{run.pull.reason}: {waiting_message(run.pull.reason, container.image)}"
+            )
+    if any(run.crash_wait for _, run in containers):
+        because = f"{_death(cluster, pod)}, and each restart now waits longer"
+        return Standing("crash-looping", because, "CrashLoopBackOff")
+    for container, run in containers:
+        if run.crashing:
+            return Standing(state, f"its image {container.image} is one of the Settings' crashingImages")
+        if container.role == "init" and run.started is not None:
+            return Standing(state, f"its init container {container.name} is still running")
+    if any(run.started is None and _died(container, run) for container, run in containers):
+        return Standing(state, _death(cluster, pod))
+    if state == "starting":
+        return Standing(state)
+    if not shape.readiness.passes_probes:
+        return Standing(state, "kubesandbox/ready says that it never is")
+    if gates := shape.readiness.closed_gates:
+        because = (
+            f"nothing has set its readiness {_gates(gates)} to True, which kubesandbox/conditions can do"
+        )
+        return Standing(state, because, shape.readiness.message)
+    return Standing(state, "its kubelet has not reported on it yet")
+
+
+def _gates(names: Sequence[str]) -> str:
+    return f"gate{'s' if len(names) > 1 else ''} {listed(names)}"
+
+
+def _died(container: Container, run: Run) -> bool:
+    """An init container that did its work is no death."""
+    return run.exit is not None and (container.role != "init" or run.exit.code != 0)
+
+
+def _death(cluster: Cluster, pod: Pod) -> str:
+    """The latest, with failures before clean exits and those that are still down before the rest."""
+    deaths = [
+        (container, run, run.exit)
+        for container, run in zip(cluster.shape(pod).every_container, pod.runs or (), strict=False)
+        if run.exit and _died(container, run)
+    ]
+    if not deaths:
+        return "an init container failed"
+    container, _, end = max(deaths, key=lambda d: (d[1].started is None, d[2].code != 0, d[2].at))
+    who = f"its {'init ' if container.role == 'init' else ''}container {container.name}"
     how = "was OOM-killed" if end.reason == "OOMKilled" else f"exited with code {end.code}"
-    return f"a container {how} {f'after {span(end.at - end.started)}' if end.at > end.started else 'as it started'}"
+    when = f"after {span(end.at - end.started)}" if end.at > end.started else "as it started"
+    crashes = end.code == 1 and settings_of(cluster).crashes(container.image)
+    return f"{who} {how} {when}{' (its image is among the crashingImages)' if crashes else ''}"
 
 
-def _unbound(pod: Pod, shape: PodShape) -> Standing:
+def _unbound(cluster: Cluster, pod: Pod, shape: PodShape) -> Standing:
     if shape.gated:
-        gates = listed([gate.get("name", "") for gate in shape.spec["schedulingGates"]])
-        return Standing("pending", f"it is held back by the scheduling gate {gates}")
-    if shape.scheduler != "default-scheduler":
+        gates = _gates([gate.get("name", "") for gate in shape.spec["schedulingGates"]])
+        return Standing("pending", f"it is held back by the scheduling {gates}")
+    if shape.scheduler not in cluster.pod_index.profiles:
         return Standing(
             "pending",
             f"it waits for the scheduler {shape.scheduler}, which is not running, or for you to bind it",
@@ -128,93 +172,47 @@ _VERDICTS: dict[PodState, str] = {
 def verdict(cluster: Cluster, pod: Pod) -> str:
     state, because, _ = standing(cluster, pod)
     if state == "running":
-        because = placement(pod, cluster.shape(pod))
+        because = placement(cluster, pod)
     return f"{pod.name} {_VERDICTS[state].format(node=pod.node)}{f': {because}' if because else ''}."
-
-
-def scores_by_node(decision: Decision) -> dict[str, dict[str, int]]:
-    count = len(decision.nodes)
-    return {
-        node: dict(zip(decision.plugins, decision.scores[position::count], strict=True))
-        for position, node in enumerate(decision.nodes)
-    }
-
-
-_ADVANTAGES = {
-    "NodeResourcesFit": "it had the most room left",
-    "NodeResourcesBalancedAllocation": "the pod kept its CPU and memory best balanced",
-    "PodTopologySpread": "it spread the pods more evenly",
-    "NodeAffinity": "the pod prefers its labels",
-    "InterPodAffinity": "of the pods that were already near it",
-    "TaintToleration": "it had fewer PreferNoSchedule taints",
-    "ImageLocality": "it already held the pod's images",
-}
-
-
-def placement(pod: Pod, shape: PodShape) -> str:
-    """Why on this node, as a clause."""
-    decision = pod.decision
-    if not decision:
-        return (
-            "it was bound there by hand"
-            if shape.scheduler != "default-scheduler"
-            else "it was put there without the scheduler"
-        )
-    scores = scores_by_node(decision)
-    own = scores.pop(pod.node)
-    if not scores:
-        return (
-            "that was the only node that fitted" if decision.feasible == 1 else "it had preempted pods there"
-        )
-    name, rival = max(scores.items(), key=lambda entry: sum(entry[1].values()))
-    if sum(own.values()) < sum(rival.values()):
-        return "it had preempted pods there"
-    if sum(own.values()) == sum(rival.values()):
-        return f"that node tied with {name} for the best score, and ties fall at random"
-    edge = max(own, key=lambda plugin: own[plugin] - rival[plugin])
-    return f"that node scored best of the {decision.feasible:,} that fitted, mainly because {_ADVANTAGES.get(edge, f'of {edge}')}"
 
 
 def details(cluster: Cluster, pod: Pod) -> list[str]:
     """What else is worth knowing, most telling first."""
-    shape, found = cluster.shape(pod), []
-    state, end = standing(cluster, pod).state, last_exit(pod)
+    shape, state, found = cluster.shape(pod), standing(cluster, pod).state, running.remarks(cluster, pod)
     if state == "pending" and pod.decision:
-        found += _preemption(pod.decision, shape)
+        found += preemption(pod.decision, shape)
         if pod.decision.shortages:
             found.append(
-                "The scheduler adds up requests and ignores real usage. It never moves a running pod to make room."
+                "The scheduler adds up requests and ignores real usage. "
+                "It never moves a running pod to make room."
             )
-    if state == "evicted":
-        found.append(
-            "The kubelet ranks pods that use more than they requested first, then by lower priority, then by the size of the excess."
-        )
-        found.append(
-            "Its controller makes a new pod in its place."
-            if shape.owner
-            else "It is a bare pod, so nothing replaces it."
-        )
+    if state == "evicted" and pod.ending:
+        found.append(_RANKING if pod.ending.ranking else _OWN_LIMIT)
+        if not shape.owner:
+            found.append("It is a bare pod, so nothing replaces it.")
+        elif shape.of_job:
+            found.append("Its Job makes a new pod in its place, unless it has given up.")
+        else:
+            found.append("Its controller makes a new pod in its place.")
     if pod.node and state != "running":
-        found.append(f"Why {pod.node}: {placement(pod, shape)}.")
+        found.append(f"Why {pod.node}: {placement(cluster, pod)}.")
     if restarts := sum(run.restarts for run in pod.runs or ()):
-        found.append(f"It has had {plural(restarts, 'restart')} in place. Last time, {_death(end)}.")
+        found.append(f"It has had {plural(restarts, 'restart')} in place. Last time, {_death(cluster, pod)}.")
     if not pod.finished:
-        found.append(_QOS[shape.qos].format(request=size(shape.requests.get("memory", 0))))
+        found.append(_QOS[shape.qos].format(request=size(shape.allocated.requests.get("memory", 0))))
     return found
 
 
+_RANKING = (
+    "The kubelet ranks pods that use more than they requested first, then by lower priority, "
+    "then by the size of the excess."
+)
+_OWN_LIMIT = "Outgrowing a limit on disk gets the whole pod evicted, however much room the node has."
 _QOS = {
-    "Guaranteed": "It is Guaranteed: its requests equal its limits, so it cannot use more than the {request} that it books.",
-    "Burstable": "It is Burstable: it books {request} of memory, and is among the first to be evicted whenever it uses more.",
-    "BestEffort": "It is BestEffort: it books nothing, so it fits anywhere, and all that it uses counts against it in an eviction.",
+    "Guaranteed": "It is Guaranteed: its requests equal its limits, so it cannot use more than the {request} "
+    "that it books.",
+    "Burstable": "It is Burstable: it books {request} of memory. If its node runs short while it uses more, "
+    "it is evicted before any pod that keeps within its request.",
+    "BestEffort": "It is BestEffort: it books nothing, so it fits anywhere, and all that it uses counts "
+    "against it in an eviction.",
 }
-
-
-def _preemption(decision: Decision, shape: PodShape) -> list[str]:
-    if decision.victims:
-        return [f"It preempted {listed([bare(key) for key in decision.victims])}."]
-    if "preemptionPolicy=Never" in decision.preemption:
-        return ["It may not preempt: its preemptionPolicy is Never."]
-    if "No preemption victims" in decision.preemption:
-        return [f"Preemption finds no pod to remove with a priority below its own, {shape.priority:,}."]
-    return ["Removing pods of lower priority would not let it in."] if decision.preemption else []

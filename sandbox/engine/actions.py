@@ -33,6 +33,7 @@ class Apply(_Action):
 
 class Delete(_Action):
     target: Target
+    force: bool = False  # remove a pod without waiting for its kubelet
 
 
 class Patch(_Action):
@@ -41,6 +42,11 @@ class Patch(_Action):
 
     def __post_init__(self) -> None:
         self.patch = without_secret_values(self.patch, kind=self.target.kind)
+
+
+class Resize(_Action):
+    target: Target
+    patch: Json
 
 
 class Evict(_Action):
@@ -63,6 +69,8 @@ class Use(_Action):
     cpu: int | None = None  # millicores
     over: int = 0  # milliseconds
     container: str | None = None
+    storage: int | None = None  # bytes of ephemeral storage
+    volume: str | None = None  # an emptyDir, instead of a container
 
 
 class Drain(_Action):
@@ -79,7 +87,7 @@ class Recover(_Action):
     target: Target
 
 
-Action = Apply | Delete | Patch | Evict | Bind | Finish | Use | Drain | Fail | Recover
+Action = Apply | Delete | Patch | Resize | Evict | Bind | Finish | Use | Drain | Fail | Recover
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):

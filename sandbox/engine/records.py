@@ -62,6 +62,19 @@ class Resource(Record, frozen=True):
         return spec
 
 
+class Resizing(Record, frozen=True):
+    """Where a resize stands. The pod's spec has what is desired; these are by container name."""
+
+    allocated: dict[str, Json]  # what its kubelet has set aside
+    actual: dict[str, Json]  # what its containers run with
+    asked: int
+    accepted: int = 0
+    verdict: str = ""  # Deferred or Infeasible
+    message: str = ""
+    judged: int = 0  # the pod's generation at the verdict
+    error: str = ""  # why what is allocated cannot be applied
+
+
 class Template(Record, frozen=True):
     """All that pods made alike have in common. `id` is a digest of the rest."""
 
@@ -72,6 +85,7 @@ class Template(Record, frozen=True):
     spec: Json  # admitted, and without nodeName
     owner: Owner | None = None
     other_metadata: Json | None = None
+    resizing: Resizing | None = None  # here, because it changes what the pod is charged
 
 
 class Shortage(Record, frozen=True):
@@ -127,8 +141,16 @@ class Exit(Record, frozen=True):
     prompted: bool = False  # by a user's `finish` or `use`, so no sign of a loop
 
 
+class Pull(Record, frozen=True):
+    """An image that is not on the node, and how the latest attempt to pull it went."""
+
+    reason: str = ""  # empty before the first
+    at: int = 0
+    backoff: int = 0
+
+
 class Run(Record, frozen=True):
-    """The life of one sidecar or app container."""
+    """The life of one container. Before its turn has come it has neither `exit` nor `restart_at`."""
 
     started: int | None  # None while it is not running
     restarts: int = 0
@@ -138,6 +160,16 @@ class Run(Record, frozen=True):
     backoff: int = 0  # the delay that the next restart will wait
     memory: Curve | None = None  # set by `use`, until the container restarts
     cpu: Curve | None = None
+    storage: Curve | None = None
+    pull: Pull | None = None
+    crashing: bool = False  # started from one of the Settings' crashingImages
+    old_image: str = ""  # what it still has, if its image was patched
+
+    @property
+    def crash_wait(self) -> int:
+        """How long its restart is being put off, if it is in CrashLoopBackOff."""
+        wait = self.restart_at - self.exit.at if self.exit and self.restart_at and not self.pull else 0
+        return wait if wait > SECOND else 0
 
 
 class Rank(Record, frozen=True):
@@ -148,6 +180,7 @@ class Rank(Record, frozen=True):
     request: int
     priority: int
     critical: bool = False
+    measured: bool = True
 
 
 class Ending(Record, frozen=True):
@@ -159,6 +192,7 @@ class Ending(Record, frozen=True):
     disruption: str = ""  # the DisruptionTarget condition's reason
     disruption_message: str = ""
     ranking: tuple[Rank, ...] = ()
+    resource: str = ""  # what the node was short of
 
 
 class Pod(Record, frozen=True):
@@ -182,6 +216,7 @@ class Pod(Record, frozen=True):
     grace: int = 0  # seconds
     ending: Ending | None = None
     generation: int = 1
+    volumes: dict[str, Curve] | None = None  # what its emptyDirs hold
 
     @property
     def namespace(self) -> str:

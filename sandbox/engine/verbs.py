@@ -86,6 +86,11 @@ def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int
     match action, record:
         case actions.Patch(patch=patch), _:
             return 200, "patched" if writer.patch(record, patch) == "configured" else "patched (no change)"
+        case actions.Resize(patch=patch), Pod():
+            return 200, "patched" if writer.resize(record, patch) else "patched (no change)"
+        case actions.Delete(force=True), Pod():
+            cluster.remove_pod(record)
+            return 200, "force deleted"
         case actions.Delete(), Pod():
             pods.delete_pod(cluster, record)
             return 200, "deleted"

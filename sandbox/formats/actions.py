@@ -17,7 +17,7 @@ from sandbox.formats.fields import Form, Name, Targeted, parsed, read_form
 from sandbox.formats.limits import MAX_SECONDS, AliasAllowance, plain_copy
 from sandbox.formats.manifests import objects_in, objects_of
 
-_MOST_USAGE = {"memory": "1Pi", "cpu": "1M"}
+_MOST_USAGE = {"memory": "1Pi", "cpu": "1M", "ephemeralStorage": "1Pi"}
 
 
 class _Aimed(Targeted, kw_only=True):
@@ -32,8 +32,10 @@ class _Aimed(Targeted, kw_only=True):
 
 
 class _Delete(_Aimed, kw_only=True):
+    force: bool = False
+
     def action(self) -> Action:
-        return actions.Delete(self.target())
+        return actions.Delete(self.target(), self.force)
 
 
 class _Patch(_Aimed, kw_only=True):
@@ -41,6 +43,11 @@ class _Patch(_Aimed, kw_only=True):
 
     def action(self) -> Action:
         return actions.Patch(self.target(), self.patch)
+
+
+class _Resize(_Patch, kw_only=True):
+    def action(self) -> Action:
+        return actions.Resize(self.target(), self.patch)
 
 
 class _Evict(_Aimed, kw_only=True):
@@ -65,12 +72,15 @@ class _Finish(_Aimed, kw_only=True):
 class _Use(_Aimed, kw_only=True):
     memory: str | int | float | None = None
     cpu: str | int | float | None = None
+    ephemeral_storage: str | int | float | None = None
     over: str = "0s"
     container: Name | None = None
+    volume: Name | None = None
 
     def action(self) -> Action:
-        if self.memory is None and self.cpu is None:
-            raise InputError("give `memory`, `cpu` or both")
+        storage = self.ephemeral_storage
+        if self.memory is None and self.cpu is None and storage is None:
+            raise InputError("give `memory`, `cpu` or `ephemeralStorage`")
         over = parsed("over", parse_duration, self.over)
         if not 0 <= over <= MAX_SECONDS * SECOND:
             raise InputError("must be between 0s and a year", field="over")
@@ -80,6 +90,8 @@ class _Use(_Aimed, kw_only=True):
             cpu=None if self.cpu is None else _usage("cpu", self.cpu).milli,
             over=over,
             container=self.container,
+            storage=None if storage is None else _usage("ephemeralStorage", storage).value,
+            volume=self.volume,
         )
 
 
@@ -115,6 +127,7 @@ class _Recover(_OnNodes, kw_only=True):
 _FORMS: dict[str, type[_Aimed]] = {
     "delete": _Delete,
     "patch": _Patch,
+    "resize": _Resize,
     "evict": _Evict,
     "bind": _Bind,
     "finish": _Finish,

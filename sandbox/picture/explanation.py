@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from sandbox.advice import pods as advice
+from sandbox.advice import running
+from sandbox.advice.placement import scores_by_node
 from sandbox.engine.kubelet.containers import Containers
 from sandbox.engine.records import Decision, Pod
 from sandbox.engine.simulation import Simulation
@@ -21,7 +23,7 @@ def explain(simulation: Simulation, namespace: str, name: str) -> Explanation | 
         verdict=advice.verdict(cluster, pod),
         details=tuple(advice.details(cluster, pod)),
         message=advice.standing(cluster, pod).message,
-        caveats=tuple(placement_caveats(containers.shape.spec)),
+        caveats=(*placement_caveats(containers.shape.spec), *running.caveats(cluster, pod)),
         decided_at=pod.decision.at if pod.decision else None,
         nodes=_verdicts(pod, pod.decision) if pod.decision else (),
         ranking=tuple(
@@ -29,22 +31,15 @@ def explain(simulation: Simulation, namespace: str, name: str) -> Explanation | 
             for line in (pod.ending.ranking if pod.ending else ())
         ),
         containers=tuple(
-            ContainerLine(
-                each.name,
-                each.request,
-                each.limit or None,
-                containers.usage(position),
-                containers.runs[position].restarts,
-            )
-            for position, each in enumerate(containers.shape.containers)
+            ContainerLine(each.name, each.request, each.limit or None, usage, run.restarts)
+            for each, run, usage in zip(containers.specs, containers.runs, containers.usages(), strict=True)
+            if each.role != "init" or run.restarts or pod.phase in ("Pending", "Failed")
         ),
     )
 
 
 def _verdicts(pod: Pod, decision: Decision) -> tuple[NodeVerdict, ...]:
-    fitting = [
-        NodeVerdict(name, True, (), scores) for name, scores in advice.scores_by_node(decision).items()
-    ]
+    fitting = [NodeVerdict(name, True, (), scores) for name, scores in scores_by_node(decision).items()]
     fitting.sort(key=lambda each: (each.name != pod.node, -sum(each.scores.values()), each.name))
     reasons: dict[str, tuple[str, ...]] = {}
     for refusal in decision.refusals:

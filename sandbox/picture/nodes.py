@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from sandbox.advice.pods import restart_due, standing
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.kubelet import eviction
-from sandbox.engine.kubelet.usage import pod_memory, pods_memory, runs_of, system_memory
+from sandbox.engine.kubelet import eviction, victims
+from sandbox.engine.kubelet.usage import pod_memory, pods_usage, runs_of, system_usage
 from sandbox.engine.objects.conditions import holds
 from sandbox.engine.objects.curves import total, value_at
+from sandbox.engine.objects.kubelet_config import MEMORY_SIGNAL
+from sandbox.engine.objects.nodes import PRESSURE_OF
 from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.shapes import NodeShape, PodShape
+from sandbox.engine.objects.thresholds import soft_name
 from sandbox.engine.records import Pod
 from sandbox.picture.types import NodeRow, PodMark
 
 
 def _limit(shape: PodShape) -> int | None:
     limits = [container.limit for container in shape.containers]
-    return shape.pod_limit or (sum(limits) if all(limits) else None)
+    return shape.memory_limit or (sum(limits) if all(limits) else None)
 
 
 def mark(cluster: Cluster, pod: Pod, eviction_rank: int | None = None) -> PodMark:
@@ -37,9 +40,9 @@ def mark(cluster: Cluster, pod: Pod, eviction_rank: int | None = None) -> PodMar
         cpu_request=shape.requests.get("cpu", 0),
         usage=total([pod_memory(pod, shape, now)], now),
         assumed=all(
-            container.assumed and not run.memory
-            for container, run in zip(shape.containers, runs, strict=True)
-        ),
+            each.assumed and not run.memory for each, run in zip(shape.every_container, runs, strict=True)
+        )
+        and not any(shape.empty_dirs[name].in_memory for name in pod.volumes or ()),
         restarts=sum(run.restarts for run in runs),
         restart_at=restart_due(pod),
         eviction_rank=eviction_rank,
@@ -51,11 +54,13 @@ def row(cluster: Cluster, node: NodeShape, *, opened: bool) -> NodeRow:
     now, lines, pods = cluster.now, node.lines, cluster.pods_on(node.name)
     shapes = [cluster.shape(pod) for pod in pods]
     limits = [_limit(shape) for shape in shapes]
-    system = total([system_memory(cluster, node)], now)
+    system = total([system_usage(cluster, node, "memory")], now)
     vigil = cluster.recall(eviction.Vigil, node.node.key)
+    soft_since = vigil.met_since.get(soft_name(MEMORY_SIGNAL)) if vigil else None
     marks = None
     if opened:
-        ranking = eviction.ranking(cluster, node.name) if node.pressures else []
+        short = next((each for each, condition in PRESSURE_OF.items() if condition in node.pressures), None)
+        ranking = victims.ranking(cluster, node.name, short) if short else []
         ranks = {rank.pod: place for place, rank in enumerate(ranking, 1) if not rank.critical}
         marks = tuple(mark(cluster, pod, ranks.get(pod.key)) for pod in pods)
     return NodeRow(
@@ -68,14 +73,14 @@ def row(cluster: Cluster, node: NodeShape, *, opened: bool) -> NodeRow:
         capacity=lines.capacity,
         allocatable=node.allocatable.get("memory", 0),
         system=system,
-        used=pods_memory(cluster, node.name),
+        used=pods_usage(cluster, node.name, "memory"),
         requested=sum(shape.requests.get("memory", 0) for shape in shapes),
         limits=sum(limit or 0 for limit in limits),
         unlimited=limits.count(None),
         # Pods may not take the part of the reserve that the system leaves unused.
         hard_line=lines.capacity - lines.hard - max(lines.reserved - value_at(system, now), 0),
         soft_line=lines.capacity - lines.soft if lines.soft else None,
-        soft_deadline=vigil.soft_since + lines.soft_grace if vigil and vigil.soft_since is not None else None,
+        soft_deadline=None if soft_since is None else soft_since + lines.soft_grace,
         cpu_allocatable=node.allocatable.get("cpu", 0),
         cpu_requested=sum(shape.requests.get("cpu", 0) for shape in shapes),
         pod_count=len(pods),

@@ -14,10 +14,14 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, conflict, forbidden
 from sandbox.engine.events.kubelet import Stopping
 from sandbox.engine.identity import generated_name
+from sandbox.engine.kubelet.timing import stopped_at
+from sandbox.engine.kubelet.usage import runs_of
+from sandbox.engine.objects.containers import resources_by_name
 from sandbox.engine.objects.kinds import KINDS
 from sandbox.engine.objects.metadata import owner_of, owner_reference, template_of
+from sandbox.engine.objects.resizing import with_resizing
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import SECOND, Decision, Ending, Json, Pod, Resource, Waiting
+from sandbox.engine.records import SECOND, Decision, Ending, Json, Pod, Resizing, Resource, Waiting
 
 POD = KINDS["Pod"]
 
@@ -73,7 +77,13 @@ class PodMaker:
         plugins.mutate(cluster, metadata, spec)
         metadata["name"] = given  # upstream generates it here, so only later refusals show it
         limited = ("LimitRange", metadata["namespace"]) in cluster.index.by_namespace
-        if not self._validated or limited or "resources" in spec or "schedulingGates" in spec:
+        if (
+            not self._validated
+            or limited
+            or "resources" in spec
+            or "schedulingGates" in spec
+            or plugins.has_label_keys(spec)
+        ):
             validate(POD, {"metadata": metadata, "spec": spec})
             plugins.check_limits(cluster, metadata, spec)
         shape = cluster.shape_for(template_of(metadata, spec))
@@ -90,20 +100,47 @@ def bound_to(node: str, pod: Pod, shape: PodShape, now: int, decision: Decision 
     return replace(pod, node=node, bound=now, due=due, decision=decision, waiting=None)
 
 
+def shape_after(cluster: Cluster, pod: Pod, metadata: Json, spec: Json) -> PodShape:
+    """Once a kubelet has admitted a pod, new resources in its spec are only a wish."""
+    old, template = cluster.shape(pod).template, template_of(metadata, spec)
+    resizing, before = old.resizing, resources_by_name(old.spec)
+    if pod.started is not None and not pod.finished and resources_by_name(spec) != before:
+        resizing = resizing or Resizing(before, before, cluster.now)
+    return cluster.shape_for(with_resizing(template, resizing))
+
+
 def rewrite(cluster: Cluster, pod: Pod, metadata: Json, spec: Json) -> Pod:
     """Give a pod other metadata or another spec, which moves it to another template."""
-    old, new = cluster.shape(pod), cluster.shape_for(template_of(metadata, spec))
+    old, new = cluster.shape(pod), shape_after(cluster, pod, metadata, spec)
     if new is old:
         return pod
     changed = replace(pod, template=new.template.id, generation=pod.generation + (new.spec != old.spec))
+    if pod.started is not None:
+        changed = _outdated(changed, old, new)
     if not pod.node and (pod.waiting or (old.gated and not new.gated)):
         order = pod.waiting.order if pod.waiting else cluster.counters.version
         changed = replace(
             changed, waiting=Waiting(order, nominated=pod.waiting.nominated if pod.waiting else "")
         )
-    elif pod.phase == "Running" and pod.active:
+    elif pod.started is not None and pod.active and not pod.ending:
         changed = replace(changed, due=cluster.now)  # its kubelet takes another look
     return cluster.put_pod(changed, new)
+
+
+def _outdated(pod: Pod, old: PodShape, new: PodShape) -> Pod:
+    """Leave word for its kubelet of the images and annotated volumes that have changed."""
+    if old.images != new.images:
+        runs = []
+        for run, before, after in zip(
+            runs_of(pod, old), old.every_container, new.every_container, strict=True
+        ):
+            present = run.old_image or before.image
+            runs.append(replace(run, old_image="" if present == after.image else present))
+        pod = replace(pod, runs=tuple(runs))
+    if pod.volumes:
+        kept = {name: c for name, c in pod.volumes.items() if old.empty_dirs[name] == new.empty_dirs[name]}
+        pod = replace(pod, volumes=kept or None)
+    return pod
 
 
 def bind(cluster: Cluster, pod: Pod, node: str) -> None:
@@ -124,10 +161,12 @@ def delete_pod(cluster: Cluster, pod: Pod, ending: Ending | None = None) -> None
     shape = cluster.shape(pod)
     grace = shape.spec["terminationGracePeriodSeconds"]
     if not pod.node or pod.finished or not grace:
-        cluster.remove_pod(pod)
+        cluster.remove_pod(replace(pod, ending=pod.ending or ending))
     elif pod.deleted is None:
         grace = min(max(grace, 1), 2**31)
-        due = cluster.now + min(shape.shut_down, grace * SECOND)
+        due = stopped_at(cluster, shape, grace)
+        if pod.ending and pod.due is not None:  # its kubelet is already killing it
+            due = min(due, pod.due)
         cluster.put_pod(replace(pod, deleted=cluster.now, grace=grace, due=due, ending=pod.ending or ending))
         if pod.phase == "Running" and not pod.ending:
             cluster.emit(pod, Stopping(shape.container_names))
@@ -139,8 +178,8 @@ def evict(cluster: Cluster, pod: Pod) -> None:
     budgets = cluster.index.selecting("PodDisruptionBudget", shape.namespace, shape.labels)
     if budgets and pod.phase == "Running" and pod.deleted is None:
         if len(budgets) > 1:
-            why = "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
-            raise ApiError(500, why)
+            unsupported = "which the eviction subresource does not support"
+            raise ApiError(500, f"This pod has more than one PodDisruptionBudget, {unsupported}.")
         _spend(cluster, budgets[0], pod)
     delete_pod(
         cluster,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sandbox.engine.admission.decoding import DecodingError, decode
 from sandbox.engine.admission.pods import tolerate_node_loss
 from sandbox.engine.admission.validation import validate
-from sandbox.engine.apiserver import pods, resources
+from sandbox.engine.apiserver import pods, resizing, resources
 from sandbox.engine.apiserver.lookup import named, rendered
 from sandbox.engine.apiserver.merging import merge, with_removals
 from sandbox.engine.cluster import Cluster, Controller
@@ -33,9 +33,7 @@ class Writer:
         """The stored object, and kubectl's word for what happened to it."""
         cluster = self.cluster
         record = named(cluster, self.kind, namespace, name)
-        if (
-            isinstance(record, Resource) and self.kind.name in SINGLETONS
-        ):  # a file of settings replaces the last
+        if isinstance(record, Resource) and self.kind.name in SINGLETONS:  # these replace the last
             outcome = self.patch(record, item | {"$patch": "replace"})
         elif record:
             last = cluster.recall(LastApplied, record.key)
@@ -53,14 +51,7 @@ class Writer:
 
     def patch(self, record: Pod | Resource, patch: Json) -> str:
         cluster, old = self.cluster, rendered(self.cluster, record)
-        merged = merge(old, patch, self.kind.versions.get(old["apiVersion"], ""))
-        if merged.get("kind") != old["kind"] or merged.get("apiVersion") not in tuple(self.kind.versions):
-            raise ApiError(400, "the apiVersion and kind of an object cannot be changed")
-        new = self._decoded(merged, record.namespace)
-        if (name := new["metadata"].get("name", "")) != record.name:
-            raise ApiError(
-                400, f"the name of the object ({name}) does not match the name on the URL ({record.name})"
-            )
+        new = self._patched(record, old, patch)
         stored: Pod | Resource
         if isinstance(record, Pod):
             tolerate_node_loss(new["spec"])
@@ -69,6 +60,22 @@ class Writer:
         else:
             stored = resources.update(cluster, self.kind, record, new, old)
         return "unchanged" if stored is record else "configured"
+
+    def resize(self, pod: Pod, patch: Json) -> bool:
+        """Whether anything changed."""
+        old = rendered(self.cluster, pod)
+        return resizing.resize(self.cluster, pod, old, self._patched(pod, old, patch)["spec"]) is not pod
+
+    def _patched(self, record: Pod | Resource, old: Json, patch: Json) -> Json:
+        merged = merge(old, patch, self.kind.versions.get(old["apiVersion"], ""))
+        if merged.get("kind") != old["kind"] or merged.get("apiVersion") not in tuple(self.kind.versions):
+            raise ApiError(400, "the apiVersion and kind of an object cannot be changed")
+        new = self._decoded(merged, record.namespace)
+        if (name := new["metadata"].get("name", "")) != record.name:
+            raise ApiError(
+                400, f"the name of the object ({name}) does not match the name on the URL ({record.name})"
+            )
+        return new
 
     def _create(self, item: Json) -> Pod | Resource:
         if self.kind.name == "Pod":
@@ -79,7 +86,8 @@ class Writer:
 
     def _decoded(self, item: Json, namespace: str) -> Json:
         kind, api_version = self.kind, item["apiVersion"]
-        prefix = f'{item["kind"]} in version "{api_version.rpartition("/")[2]}" cannot be handled as a {item["kind"]}'
+        version = api_version.rpartition("/")[2]
+        prefix = f'{item["kind"]} in version "{version}" cannot be handled as a {item["kind"]}'
         try:
             if type_name := kind.versions[api_version]:
                 decoded, unknown = decode(item, type_name)

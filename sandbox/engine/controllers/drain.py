@@ -1,4 +1,4 @@
-"""`kubectl drain --ignore-daemonsets`, left running: it retries what a budget refuses until the node is uncordoned."""
+"""`kubectl drain --ignore-daemonsets`, which retries what a budget refuses while the node is cordoned."""
 
 from __future__ import annotations
 
@@ -31,9 +31,7 @@ def start(cluster: Cluster, node: Resource, action: Drain) -> None:
         shape = cluster.shape(pod)
         if pod.finished:
             continue
-        if not action.delete_emptydir_data and any(
-            "emptyDir" in volume for volume in shape.spec.get("volumes", ())
-        ):
+        if not action.delete_emptydir_data and shape.empty_dirs:
             obstacles.setdefault(
                 "Pods with local storage (use --delete-emptydir-data to override)", []
             ).append(pod.key)

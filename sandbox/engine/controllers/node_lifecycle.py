@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller
-from sandbox.engine.events.nodes import NodeBack, NodeLost
+from sandbox.engine.events.nodes import NodeBack, NodeLost, Stranded
 from sandbox.engine.kubelet import lifecycle
 from sandbox.engine.kubelet.heartbeat import Silence
 from sandbox.engine.objects.conditions import condition, holds, with_condition
@@ -46,6 +46,7 @@ def _check_heartbeat(cluster: Cluster, key: str) -> None:
         for pod in cluster.pods_on(node.name):
             if pod.ready:
                 cluster.put_pod(replace(pod, ready=False, ready_changed=cluster.now))
+                cluster.emit(pod, Stranded(node.name))
         return
     if not holds(node.status, "Ready"):
         _report(cluster, node, with_taints(node.spec, "NoExecute", [], _LOST), HEALTHY)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import bare, size, span
-from sandbox.engine.records import SECOND, Ending, Rank
 
 
 class Started(Cause, frozen=True):
@@ -13,6 +12,7 @@ class Started(Cause, frozen=True):
     node: str
     containers: tuple[tuple[str, str], ...]  # name, image
     restarts: int = 0
+    initializing: bool = False
 
     def message(self, key: str) -> str:
         return f"Started container {self.containers[-1][0]}"
@@ -31,6 +31,8 @@ class Started(Cause, frozen=True):
     def sentence(self, name: str) -> str:
         if self.restarts:
             return f"{name} restarted in place on {self.node} (restart {self.restarts:,})."
+        if self.initializing:
+            return f"{name} started {self.containers[0][0]} on {self.node}, ahead of its app containers."
         return f"{name} is running on {self.node}."
 
 
@@ -47,6 +49,20 @@ class Stopping(Cause, frozen=True):
 
     def sentence(self, name: str) -> str:
         return f"{name} is stopping."
+
+
+class Restarting(Cause, frozen=True):
+    reason = "Killing"
+    component = "kubelet"
+    node: str
+    container: str
+    why: str
+
+    def message(self, key: str) -> str:
+        return f"Container {self.container} {self.why}"
+
+    def sentence(self, name: str) -> str:
+        return f"The container {self.container} of {name} is stopped, to start again with its new spec."
 
 
 class Exited(Cause, frozen=True):
@@ -70,7 +86,8 @@ class OomKilled(Cause, frozen=True):
 
     def sentence(self, name: str) -> str:
         if self.limit:
-            return f"{name} was OOM-killed: its container {self.container} outgrew the limit of {size(self.limit)}."
+            why = f"its container {self.container} outgrew the limit of {size(self.limit)}"
+            return f"{name} was OOM-killed: {why}."
         return (
             f"{name} was OOM-killed: {self.node} ran out of memory before its kubelet could evict, "
             f"and this pod, using {size(self.usage)}, had the kernel's highest score."
@@ -142,85 +159,6 @@ class Displaced(Cause, frozen=True):
 
     def sentence(self, name: str) -> str:
         return f"The kubelet of {self.node} stopped {name} to admit the critical pod {bare(self.by)}."
-
-
-class MemoryPressure(Cause, frozen=True):
-    reason = "NodeHasInsufficientMemory"
-    component = "kubelet"
-    available: int
-    threshold: int
-
-    def message(self, key: str) -> str:
-        return f"Node {bare(key)} status is now: {self.reason}"
-
-    def sentence(self, name: str) -> str:
-        return (
-            f"{name} is under memory pressure: {size(self.available)} is left, below the threshold of "
-            f"{size(self.threshold)}. New pods are kept off it."
-        )
-
-
-class MemoryRelieved(Cause, frozen=True):
-    reason = "NodeHasSufficientMemory"
-    component = "kubelet"
-    after: int = 300 * SECOND
-
-    def message(self, key: str) -> str:
-        return f"Node {bare(key)} status is now: {self.reason}"
-
-    def sentence(self, name: str) -> str:
-        return f"{name} has had enough memory for {span(self.after)}, and takes new pods again."
-
-
-class Reclaiming(Cause, frozen=True):
-    reason = "EvictionThresholdMet"
-    component = "kubelet"
-    warning = True
-
-    def message(self, key: str) -> str:
-        return "Attempting to reclaim memory"
-
-    def sentence(self, name: str) -> str:
-        return f"The kubelet of {name} looks for a pod to evict."
-
-
-class Evicted(Cause, frozen=True):
-    reason = "Evicted"
-    loop = "and each of its replacements is evicted in turn"
-    component = "kubelet"
-    warning = True
-    fate = "evicted"
-    node: str
-    ending: Ending
-    containers: tuple[str, ...]
-
-    def message(self, key: str) -> str:
-        return self.ending.message
-
-    def reports(self, key: str) -> list[tuple[str, str]]:
-        return [(self.reason, self.ending.message), *Stopping(self.containers).reports(key)]
-
-    def sentence(self, name: str) -> str:
-        return f"{name} was evicted from {self.node}: {why_first(self.ending.ranking)}."
-
-
-def why_first(ranking: tuple[Rank, ...]) -> str:
-    """The key of the eviction ranking that set the victim apart from the next in line."""
-    victim, *others = [line for line in ranking if not line.critical]
-    excess = victim.usage - victim.request
-    if excess <= 0:
-        standing = "no pod that can be evicted was over its request"
-    elif victim.request:
-        standing = f"it used {size(excess)} more than it requested"
-    else:
-        standing = f"it used {size(excess)} and requested nothing"
-    if not others:
-        return f"{standing}, and there was no other to choose"
-    if excess > 0 and others[0].usage <= others[0].request:
-        return f"{standing}, while the others stayed within their requests"
-    if victim.priority < others[0].priority:
-        return f"{standing}, and it had the lowest priority{' of those over theirs' if excess > 0 else ''}"
-    return f"{standing}, {'the most' if excess > 0 else 'and it came closest'} among pods of its priority"
 
 
 class Overdue(Cause, frozen=True):

@@ -19,6 +19,19 @@ class NodeLost(Cause, frozen=True):
         )
 
 
+class Stranded(Cause, frozen=True):
+    reason = "NodeNotReady"
+    component = "node-controller"
+    warning = True
+    node: str
+
+    def message(self, key: str) -> str:
+        return "Node is not ready"
+
+    def sentence(self, name: str) -> str:
+        return f"{name} is no longer Ready, since {self.node} has gone silent."
+
+
 class NodeBack(Cause, frozen=True):
     reason = "NodeReady"
     component = "kubelet"
@@ -41,7 +54,8 @@ class TaintedOut(Cause, frozen=True):
         return f"Marking for deletion Pod {key}"
 
     def sentence(self, name: str) -> str:
-        return f"{name} is deleted, whatever its disruption budget: it does not tolerate the taint {self.taint} on {self.node}."
+        why = f"it does not tolerate the taint {self.taint} on {self.node}"
+        return f"{name} is deleted, whatever its disruption budget: {why}."
 
 
 class Collected(Cause, frozen=True):

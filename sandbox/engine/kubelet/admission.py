@@ -1,4 +1,4 @@
-"""The kubelet's own check on a pod that arrives, which matters most when `nodeName` bypassed the scheduler."""
+"""The kubelet's own check on a pod that arrives. It matters most when `nodeName` bypassed the scheduler."""
 
 from __future__ import annotations
 
@@ -34,31 +34,42 @@ def admit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Rejec
     )
     if not cluster.nodes.overbooked(node.name, shape):
         return misfit
-    admitted = _admitted(cluster, pod)
-    used = sum((_needs(cluster.shape(each)) for each in admitted), Counter[str]())
+    short = _shortfalls(cluster, pod, shape, node)
+    if short and shape.critical:
+        return misfit or _victims(cluster, shape, _admitted(cluster, pod), short)
+    return _out_of(short, shape, node) or misfit
+
+
+def lack_of_room(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Rejection | None:
+    """If `pod` had this shape, beside what the kubelet has set aside for the others."""
+    return _out_of(_shortfalls(cluster, pod, shape, node), shape, node)
+
+
+def _shortfalls(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Counter[str]:
+    used = sum((_needs(cluster.shape(each)) for each in _admitted(cluster, pod)), Counter[str]())
     needs = _needs(shape)
     # An extended resource that the node does not have at all is taken to be managed elsewhere.
     names = [*_FIRST_CHECKED, *(n for n in sorted(needs) if n in node.allocatable or not is_extended(n))]
-    short = {
-        name: gap
-        for name in names
-        if needs[name] and (gap := used[name] + needs[name] - node.allocatable.get(name, 0)) > 0
-    }
+    return +Counter({n: used[n] + needs[n] - node.allocatable.get(n, 0) for n in names if needs[n]})
+
+
+def _out_of(short: Counter[str], shape: PodShape, node: NodeShape) -> Rejection | None:
     if not short:
-        return misfit
-    if shape.critical:
-        return misfit or _victims(cluster, shape, admitted, Counter(short))
+        return None
     name = next(iter(short))
-    figures = f"requested: {needs[name]}, used: {used[name]}, capacity: {node.allocatable.get(name, 0)}"
+    requested, capacity = _needs(shape)[name], node.allocatable.get(name, 0)
+    figures = f"requested: {requested}, used: {capacity + short[name] - requested}, capacity: {capacity}"
     return Rejection(f"OutOf{name}", f"Node didn't have enough resource: {name}, {figures}")
 
 
 def _needs(shape: PodShape) -> Counter[str]:
-    return Counter({**shape.requests, "pods": 1})
+    return Counter({**shape.allocated.requests, "pods": 1})
 
 
 def _admitted(cluster: Cluster, arriving: Pod) -> list[Pod]:
-    return [pod for pod in cluster.pods_on(arriving.node) if pod.started is not None]
+    return [
+        pod for pod in cluster.pods_on(arriving.node) if pod.started is not None and pod.key != arriving.key
+    ]
 
 
 def _misfit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Rejection | None:
@@ -68,7 +79,7 @@ def _misfit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> Rej
         ports_clash(shape, cluster.shape(each)) for each in _admitted(cluster, pod)
     ):
         plugin, why = "NodePorts", NO_FREE_PORTS
-    elif untolerated(node.taints, shape.tolerations, "NoExecute"):
+    elif not shape.static and untolerated(node.taints, shape.tolerations, "NoExecute"):
         plugin, why = "TaintToleration", "node(s) had taints that the pod didn't tolerate"
     else:
         return None
@@ -90,7 +101,10 @@ def _victims(
     lower = [pod for pods in by_class.values() for pod in pods]
     if unmet := left_after(lower, short):
         listing = "".join(f"(res: {name}, q: {gap}), " for name, gap in unmet.items())
-        why = f"preemption: error finding a set of pods to preempt: no set of running pods found to reclaim resources: [{listing}]"
+        why = (
+            "preemption: error finding a set of pods to preempt: "
+            f"no set of running pods found to reclaim resources: [{listing}]"
+        )
         return Rejection(
             "UnexpectedAdmissionError",
             f"Unexpected error while attempting to recover from admission failure: {why}",
@@ -99,7 +113,9 @@ def _victims(
     for candidates in by_class.values():
         lower = lower[len(candidates) :]
         while gap := left_after(chosen + lower, short):
-            ranks = [_distance(left_after([pod], gap), gap, cluster.shape(pod)) for pod in candidates]
+            ranks = [
+                _distance(left_after([pod], gap), gap, cluster.shape(pod).allocated) for pod in candidates
+            ]
             chosen.insert(0, candidates.pop(ranks.index(min(ranks))))
     return chosen
 

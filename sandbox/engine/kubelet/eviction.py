@@ -6,212 +6,157 @@ passes are played only from then on, at the times when the real ones would fall.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sandbox.engine.cluster import Cluster, Controller
-from sandbox.engine.events.kubelet import Evicted, MemoryPressure, MemoryRelieved, Reclaiming
-from sandbox.engine.kubelet import lifecycle, oom
-from sandbox.engine.kubelet.containers import Containers
-from sandbox.engine.kubelet.heartbeat import live_node
-from sandbox.engine.kubelet.usage import SystemUsage, pod_memory, pods_memory, system_memory
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.eviction import Reclaiming, pressure_began, pressure_ended
+from sandbox.engine.kubelet import oom, victims
+from sandbox.engine.kubelet.usage import SystemUsage, is_restless, pods_usage, system_usage
+from sandbox.engine.kubelet.volumes import StorageLimit, storage_limits
 from sandbox.engine.objects.conditions import with_condition
 from sandbox.engine.objects.curves import first_above, total, value_at
 from sandbox.engine.objects.durations import parse_duration
-from sandbox.engine.objects.nodes import HEALTHY, with_mirrored_taints
-from sandbox.engine.objects.quantity import Quantity
-from sandbox.engine.objects.resources import stated
-from sandbox.engine.objects.shapes import NodeShape, PodShape
-from sandbox.engine.records import SECOND, Curve, Ending, Memo, Pod, Rank, Resource
+from sandbox.engine.objects.nodes import HEALTHY, PRESSURE_OF, UNDER_PRESSURE, with_mirrored_taints
+from sandbox.engine.objects.shapes import NodeShape
+from sandbox.engine.objects.thresholds import Threshold
+from sandbox.engine.records import SECOND, Curve, Memo, Pod
 
 _PASS = 10 * SECOND
-_RANKS_KEPT = 12
-_SHORT = ("True", "KubeletHasInsufficientMemory", "kubelet has insufficient memory available")
 
 
 class Vigil(Memo, frozen=True):
     """Kept for a node on which usage could reach a threshold. Elsewhere requests already rule that out."""
 
     origin: int  # passes fall every 10 s from here
-    met: tuple[str, ...] = ()
-    met_at: int | None = None  # the last pass that met a threshold, until the pressure clears
-    soft_since: int | None = None
-    victim: str = ""  # the next pass waits for it to be gone
+    passed: int | None = None  # the latest pass that found anything
+    met_since: dict[str, int] = {}  # noqa: RUF012 - the thresholds that the latest pass met
+    triggered: tuple[str, ...] = ()  # those of them that are past their grace period
+    short_at: dict[str, int] = {}  # noqa: RUF012 - by resource, its last pass under pressure, until that clears
+    victims: tuple[str, ...] = ()  # the next pass waits for them to be gone
 
 
-class Threshold(NamedTuple):
-    name: str
-    used: Curve
-    room: int
-    margin: int  # met when less than this is left
+class EvictionManager:
+    """One look at one node."""
 
+    def __init__(self, cluster: Cluster, node: NodeShape) -> None:
+        self.cluster, self.node, self.now = cluster, node, cluster.now
+        self.vigil = cluster.recall(Vigil, node.node.key) or Vigil(node.node.created)
+        self.restless = [pod for pod in cluster.pods_on(node.name) if is_restless(pod, cluster.shape(pod))]
+        self.transition = parse_duration(node.config.eviction_pressure_transition_period)
+        self._used: dict[tuple[str, bool], Curve] = {}
+        for resource in {"memory", *(each.resource for each in node.thresholds)}:
+            self._used[resource, True] = pods = pods_usage(cluster, node.name, resource)
+            self._used[resource, False] = total([pods, system_usage(cluster, node, resource)], self.now)
 
-def thresholds(cluster: Cluster, node: NodeShape) -> list[Threshold]:
-    lines, pods = node.lines, pods_memory(cluster, node.name)
-    everything = total([pods, system_memory(cluster, node)], cluster.now)
-    return [
-        Threshold("allocatable", pods, lines.capacity - lines.reserved, lines.hard),
-        Threshold("hard", everything, lines.capacity, lines.hard),
-        Threshold("soft", everything, lines.capacity, lines.soft),
-    ]
+    def look(self) -> int | None:
+        """Do what is due, and say when to look again."""
+        cluster, node, now = self.cluster, self.node, self.now
+        moments = []
+        for pods_only, room in (
+            (True, node.lines.capacity - node.lines.reserved),
+            (False, node.lines.capacity),
+        ):
+            full = first_above(self._used["memory", pods_only], room, now)
+            if full == now and oom.kill_on_node(cluster, node, room, machine_wide=not pods_only):
+                return now
+            if full is not None and full > now:
+                moments.append(full)
+        if self._pass_is_due():
+            self._pass()
+        if not self.vigil.victims and (wanted := min(self._passes_wanted(), default=None)) is not None:
+            wanted = max(wanted, now + 1)
+            moments.append(wanted + (self.vigil.origin - wanted) % _PASS)
+        unusual = not node.stock or cluster.recall(SystemUsage, node.node.key)
+        if moments or self.vigil.victims or self.restless or unusual:
+            cluster.remember(node.node.key, self.vigil)
+        else:
+            cluster.forget(Vigil, node.node.key)
+        return min(moments, default=None)
 
+    def _pass_is_due(self) -> bool:
+        vigil, here = self.vigil, self.cluster.pod_index.on_node.get(self.node.name, {})
+        if not vigil.victims:
+            return (self.now - vigil.origin) % _PASS == 0 and self.now != vigil.passed
+        if any(key in here and here[key].ending for key in vigil.victims):
+            return False
+        self.vigil = replace(vigil, victims=(), origin=self.now)
+        return True
 
-def ranking(cluster: Cluster, node: str) -> list[Rank]:
-    """Over its request first, then lower priority, then the larger excess. The QoS class is no key."""
-    ranks = []
-    for pod in cluster.pods_on(node):
-        if pod.started is not None:
-            shape = cluster.shape(pod)
-            usage = value_at(pod_memory(pod, shape, cluster.now), cluster.now)
-            ranks.append(Rank(pod.key, usage, _request(shape), shape.priority, shape.critical))
-    return sorted(
-        ranks, key=lambda r: (r.critical, r.usage <= r.request, r.priority, r.request - r.usage, r.pod)
-    )
+    def _passes_wanted(self) -> Iterator[int]:
+        """Moments from which on a pass would find something to do."""
+        if self.vigil.met_since:
+            yield self.now
+        yield from (at + self.transition for at in self.vigil.short_at.values())
+        lines = [(self._usage(each), each.room - each.margin.value) for each in self.node.thresholds]
+        lines += [(limit.used, limit.most) for _, limit in self._storage_limits()]
+        yield from (at for used, line in lines if (at := first_above(used, line, self.now)) is not None)
 
+    def _usage(self, threshold: Threshold) -> Curve:
+        return self._used[threshold.resource, threshold.pods_only]
 
-def _request(shape: PodShape) -> int:
-    request = shape.requests.get("memory", 0)
-    overhead = Quantity.parse(shape.spec.get("overhead", {}).get("memory", "0")).value
-    return 0 if request == overhead else request  # overhead counts only on top of a request
+    def _left(self, threshold: Threshold) -> int:
+        return max(threshold.room - value_at(self._usage(threshold), self.now), 0)
 
+    def _storage_limits(self) -> Iterator[tuple[Pod, StorageLimit]]:
+        for pod in self.restless:
+            shape = self.cluster.shape(pod)
+            if pod.started is not None and not shape.critical:
+                yield from ((pod, limit) for limit in storage_limits(pod, shape, self.now))
 
-def sync(cluster: Cluster, name: str) -> None:
-    cluster.cancel_timer(EVICTION.name, name)
-    node = live_node(cluster, name)
-    if not node:
-        return
-    now, limits = cluster.now, thresholds(cluster, node)
-    for limit in limits[:2]:
-        full = value_at(limit.used, now) > limit.room
-        if full and oom.kill_on_node(cluster, node, limit.room, machine_wide=limit.name == "hard"):
-            cluster.wake(EVICTION.name, name)
-            return
-    vigil = cluster.recall(Vigil, node.node.key) or Vigil(node.node.created)
-    if vigil.victim and vigil.victim not in cluster.pod_index.on_node.get(name, ()):
-        vigil = _pass(cluster, node, replace(vigil, victim="", origin=now), limits)
-    elif not vigil.victim and (now - vigil.origin) % _PASS == 0 and now != vigil.met_at:
-        vigil = _pass(cluster, node, vigil, limits)
-
-    moments = [
-        at for each in limits[:2] if (at := first_above(each.used, each.room, now)) is not None and at > now
-    ]
-    if not vigil.victim and (wanted := _next_pass_wanted(node, vigil, limits, now)) is not None:
-        wanted = max(wanted, now + 1)
-        moments.append(wanted + (vigil.origin - wanted) % _PASS)
-    if moments:
-        cluster.wake_at(EVICTION.name, name, min(moments))
-    if moments or vigil.victim or _could_run_short(cluster, node):
-        cluster.remember(node.node.key, vigil)
-    else:
-        cluster.forget(Vigil, node.node.key)
-
-
-def _next_pass_wanted(node: NodeShape, vigil: Vigil, limits: list[Threshold], now: int) -> int | None:
-    if vigil.met:
-        return now
-    moments = [first_above(each.used, each.room - each.margin, now) for each in limits if each.margin]
-    if vigil.met_at is not None:
-        moments.append(vigil.met_at + _transition(node))
-    return min((at for at in moments if at is not None), default=None)
-
-
-def _transition(node: NodeShape) -> int:
-    return parse_duration(node.config.eviction_pressure_transition_period)
-
-
-def _could_run_short(cluster: Cluster, node: NodeShape) -> bool:
-    return (
-        not node.stock
-        or cluster.recall(SystemUsage, node.node.key) is not None
-        or any(
-            pod.runs or not cluster.shape(pod).uneventful
-            for pod in cluster.pod_index.on_node.get(node.name, {}).values()
+    def _pass(self) -> None:
+        before, now = self.vigil, self.now
+        met = [
+            each
+            for each in self.node.thresholds
+            if self._left(each) < each.margin.value + (each.reclaim if each.name in before.triggered else 0)
+        ]
+        met.sort(key=lambda each: (each.resource != "memory", each.grace is not None, self._left(each)))
+        since = {each.name: before.met_since.get(each.name, now) for each in met}
+        triggered = [each for each in met if now - since[each.name] >= (each.grace or 0)]
+        short_at = self._report_pressure(met)
+        gone = self._enforce_storage_limits() or (self._reclaim(triggered[0]) if triggered else ())
+        passed = now if met or gone else before.passed
+        self.vigil = Vigil(
+            before.origin, passed, since, tuple(each.name for each in triggered), short_at, gone
         )
-    )
 
+    def _report_pressure(self, met: list[Threshold]) -> dict[str, int]:
+        short_at = {}
+        for resource, condition in PRESSURE_OF.items():
+            worst = next((each for each in met if each.resource == resource), None)
+            last, shown = self.vigil.short_at.get(resource), condition in self.node.pressures
+            if worst:
+                short_at[resource] = self.now
+                if not shown:
+                    self._set_condition(condition, UNDER_PRESSURE[condition])
+                    began = pressure_began(resource, self._left(worst), worst.margin.value)
+                    self.cluster.emit(self.node.node, began)
+            elif last is not None and self.now - last < self.transition:
+                short_at[resource] = last
+            elif last is not None and shown:
+                self._set_condition(condition, HEALTHY[condition])
+                self.cluster.emit(self.node.node, pressure_ended(resource, self.transition))
+        return short_at
 
-def _pass(cluster: Cluster, node: NodeShape, vigil: Vigil, limits: list[Threshold]) -> Vigil:
-    now, lines = cluster.now, node.lines
-    left = {each.name: max(each.room - value_at(each.used, now), 0) for each in limits}
-    met = [
-        e
-        for e in limits
-        if e.margin and left[e.name] < e.margin + (lines.reclaim if e.name in vigil.met else 0)
-    ]
-    met.sort(key=lambda each: (each.name == "soft", left[each.name]))
-    if not met:
-        if vigil.met_at is None or now - vigil.met_at < _transition(node):
-            return replace(vigil, met=(), soft_since=None)
-        _set_pressure(cluster, node, HEALTHY["MemoryPressure"])
-        cluster.emit(node.node, MemoryRelieved(_transition(node)))
-        return Vigil(vigil.origin)
+    def _set_condition(self, name: str, verdict: tuple[str, str, str]) -> None:
+        node = self.cluster.resources[self.node.node.key]
+        status = with_condition(node.status, self.now, name, *verdict)
+        self.cluster.set_spec(node, with_mirrored_taints(node.spec, status), status=status)
 
-    worst, names = met[0], tuple(each.name for each in met)
-    soft_since = (now if vigil.soft_since is None else vigil.soft_since) if "soft" in names else None
-    if "MemoryPressure" not in node.pressures:
-        _set_pressure(cluster, node, _SHORT)
-        cluster.emit(node.node, MemoryPressure(left[worst.name], worst.margin))
-    vigil = Vigil(vigil.origin, names, now, soft_since)
-    if worst.name == "soft" and now - (soft_since or 0) < lines.soft_grace:
-        return vigil
-    cluster.emit(node.node, Reclaiming())
-    ranks = ranking(cluster, node.name)
-    if not ranks or ranks[0].critical:
-        return vigil
-    _evict(cluster, node, ranks, worst, left[worst.name])
-    return replace(vigil, victim=ranks[0].pod)
+    def _enforce_storage_limits(self) -> tuple[str, ...]:
+        gone: list[str] = []
+        for pod, limit in self._storage_limits():
+            if pod.key not in gone and value_at(limit.used, self.now) > limit.most:
+                victims.evict_over_limit(self.cluster, pod, limit.message)
+                gone.append(pod.key)
+        return tuple(gone)
 
-
-def _set_pressure(cluster: Cluster, node: NodeShape, verdict: tuple[str, str, str]) -> None:
-    status = with_condition(node.node.status, cluster.now, "MemoryPressure", *verdict)
-    cluster.set_spec(node.node, with_mirrored_taints(node.node.spec, status), status=status)
-
-
-def _evict(cluster: Cluster, node: NodeShape, ranks: list[Rank], met: Threshold, available: int) -> None:
-    pod = cluster.pods[ranks[0].pod]
-    containers = Containers(cluster, pod)
-    shape, spell = containers.shape, Quantity.of_bytes
-    users = (
-        [("Pod", pod.name, ranks[0].usage, request)]
-        if (request := stated(shape.spec, "requests").get("memory"))
-        else []
-    )
-    written = {
-        each["name"]: stated(each, "requests")
-        for each in (*shape.spec.get("initContainers", ()), *shape.spec["containers"])
-    }
-    for position, container in enumerate(shape.containers):
-        if (usage := containers.usage(position)) > container.request:
-            users.append(
-                ("Container", container.name, usage, written[container.name].get("memory", spell(0)))
-            )
-    message = f"The node was low on resource: memory. Threshold quantity: {spell(met.margin)}, available: {spell(available)}. "
-    for noun, name, usage, asked in users:
-        message += (
-            f"{noun} {name} was using {spell(usage)}, request is {asked}, has larger consumption of memory. "
-        )
-    ending = Ending(
-        cluster.now, "Evicted", message, lifecycle.BY_KUBELET, message, tuple(ranks[:_RANKS_KEPT])
-    )
-    cluster.emit(pod, Evicted(node.name, ending, shape.container_names))
-    grace = min(shape.spec["terminationGracePeriodSeconds"], node.config.eviction_max_pod_grace_period)
-    lifecycle.stop(cluster, pod, ending, grace if met.name == "soft" else 0)
-
-
-def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    pod = new or old
-    if (
-        pod
-        and pod.started is not None
-        and (pod.runs or not shape.uneventful or cluster.recall(Vigil, f"Node//{pod.node}"))
-    ):
-        cluster.wake(EVICTION.name, pod.node)
-
-
-def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    if new and (old or not cluster.nodes.by_name[new.name].stock):
-        cluster.wake(EVICTION.name, new.name)
-
-
-EVICTION = Controller("EvictionManager", sync, _on_pod, (("Node", _on_node),))
+    def _reclaim(self, threshold: Threshold) -> tuple[str, ...]:
+        self.cluster.emit(self.node.node, Reclaiming(threshold.resource))
+        ranks = victims.ranking(self.cluster, self.node.name, threshold.resource)
+        if not ranks or ranks[0].critical:
+            return ()
+        victims.evict_first(self.cluster, self.node, ranks, threshold, self._left(threshold))
+        return (ranks[0].pod,)

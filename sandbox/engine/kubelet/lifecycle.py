@@ -5,8 +5,8 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.events.kubelet import Displaced, Overdue, Rejected, Started
-from sandbox.engine.kubelet import admission, oom
+from sandbox.engine.events.kubelet import Displaced, Overdue, Rejected, Started, Stopping
+from sandbox.engine.kubelet import admission, oom, timing, volumes
 from sandbox.engine.kubelet.containers import Containers, deadline, is_stopping
 from sandbox.engine.kubelet.heartbeat import live_node
 from sandbox.engine.objects.shapes import NodeShape, PodShape
@@ -32,12 +32,13 @@ def tend(cluster: Cluster, pod: Pod) -> None:
 def resume(cluster: Cluster, node: str) -> None:
     """A kubelet that has come, or come back, looks at all its pods."""
     for pod in cluster.pods_on(node):
-        cluster.put_pod(replace(pod, due=cluster.now if pod.started is not None else cluster.now + SECOND))
+        if pod.due is None or not is_stopping(pod):
+            cluster.put_pod(replace(pod, due=cluster.now + (SECOND if pod.started is None else 0)))
 
 
 def stop(cluster: Cluster, pod: Pod, ending: Ending, grace: int) -> Pod:
-    """Have the pod killed, and then left Failed. A container always gets at least 2 s."""
-    due = cluster.now + min(cluster.shape(pod).shut_down, max(grace, 2) * SECOND)
+    """Have the pod killed, and then left Failed."""
+    due = timing.stopped_at(cluster, cluster.shape(pod), grace)
     return cluster.put_pod(
         replace(pod, ending=ending, due=min(due, pod.due or due) if is_stopping(pod) else due)
     )
@@ -53,7 +54,14 @@ def _admit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> None
     elif verdict:
         gone = max(_displace(cluster, victim, pod).due or now for victim in verdict)
         cluster.put_pod(replace(pod, due=gone + 1))
-    elif shape.uneventful and not pod.runs:
+    elif (
+        shape.uneventful
+        and not pod.runs
+        and (
+            timing.SETTINGS not in cluster.resources
+            or timing.starts_plainly(timing.settings_of(cluster), shape)
+        )
+    ):
         # The common case: with no container's story to keep, a pod stays a few slots.
         cluster.put_pod(
             replace(pod, phase="Running", ready=shape.becomes_ready, due=None, started=now), shape
@@ -62,9 +70,7 @@ def _admit(cluster: Cluster, pod: Pod, shape: PodShape, node: NodeShape) -> None
     else:
         containers = Containers(cluster, pod)
         containers.pod = replace(pod, started=now)
-        containers.runs = [
-            replace(run, restart_at=(pod.bound or 0) + shape.start_up) for run in containers.runs
-        ]
+        containers.call_next((pod.bound or 0) + timing.start_up(containers.settings, shape))
         _carry_on(containers, node)
 
 
@@ -73,6 +79,7 @@ def _displace(cluster: Cluster, victim: Pod, critical: Pod) -> Pod:
         return victim
     cause = Displaced(victim.node, critical.key)
     cluster.emit(victim, cause)
+    cluster.emit(victim, Stopping(cluster.shape(victim).container_names))
     why = "Pod was preempted by Kubelet to accommodate a critical pod."
     ending = Ending(cluster.now, cause.reason, cause.message(victim.key), BY_KUBELET, why)
     return stop(cluster, victim, ending, cluster.shape(victim).spec["terminationGracePeriodSeconds"])
@@ -85,14 +92,13 @@ def _carry_on(containers: Containers, node: NodeShape) -> None:
             now, "DeadlineExceeded", "Pod was active on the node longer than the specified deadline"
         )
         cluster.emit(pod, Overdue(shape.spec["activeDeadlineSeconds"] * SECOND))
+        if containers.running():
+            cluster.emit(pod, Stopping(shape.container_names))
         containers.fail(ending)
         return
+    volumes.fill_as_annotated(containers, node)
+    containers.take_new_images()
     containers.start_due()
     oom.enforce_limits(containers, node)
-    for position in containers.running() if shape.run_for is not None else ():
-        if (
-            not shape.containers[position].sidecar
-            and (containers.runs[position].started or 0) + (shape.run_for or 0) <= now
-        ):
-            containers.exit(position, shape.exit_code)
+    containers.exit_due()
     containers.save()

@@ -15,7 +15,7 @@ def score_adjustment(shape: PodShape, position: int, capacity: int) -> int:
         return -997
     if shape.qos == "BestEffort":
         return 1000
-    container = shape.containers[position]
+    container = shape.every_container[position]
     request = container.request
     if container.sidecar:
         request = max(request, min(each.request for each in shape.containers if not each.sidecar))
@@ -34,15 +34,12 @@ def badness(containers: Containers, position: int, node: NodeShape, limit: int) 
 
 
 def enforce_limits(containers: Containers, node: NodeShape) -> None:
-    shape = containers.shape
+    usages, shared = containers.usages(), containers.shape.memory_limit
     for position in containers.running():
-        if 0 < (limit := shape.containers[position].limit) < containers.usage(position):
+        if 0 < (limit := containers.specs[position].limit) < usages[position]:
             containers.oom_kill(position, limit)
-    while 0 < shape.pod_limit < sum(map(containers.usage, containers.running())):
-        victim = max(
-            containers.running(), key=lambda position: badness(containers, position, node, shape.pod_limit)
-        )
-        containers.oom_kill(victim, shape.pod_limit)
+    while (running := containers.running()) and 0 < shared < sum(containers.usages()):
+        containers.oom_kill(max(running, key=lambda each: badness(containers, each, node, shared)), shared)
 
 
 def kill_on_node(cluster: Cluster, node: NodeShape, limit: int, *, machine_wide: bool) -> bool:
@@ -55,7 +52,7 @@ def kill_on_node(cluster: Cluster, node: NodeShape, limit: int, *, machine_wide:
     if machine_wide:
         cluster.emit(
             node.node,
-            SystemOom(containers.shape.containers[position].name, 1000 + containers.pod.entropy % 30000),
+            SystemOom(containers.specs[position].name, 1000 + containers.pod.entropy % 30000),
         )
     containers.oom_kill(position, 0)
     containers.save()

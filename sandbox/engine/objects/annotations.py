@@ -9,8 +9,14 @@ from typing import Any
 from sandbox.engine.objects.curves import parse_curve
 from sandbox.engine.objects.durations import parse_duration
 from sandbox.engine.objects.kubelet_config import KubeletConfig
+from sandbox.engine.records import Curve
 
 PREFIX = "kubesandbox/"
+MIRROR = "kubernetes.io/config.mirror"  # marks the API server's copy of a static pod
+_KUBERNETES_CONDITIONS = {
+    "ContainersReady", "DisruptionTarget", "Initialized", "PodReadyToStartContainers", "PodResizeInProgress",
+    "PodResizePending", "PodScheduled", "Ready",
+}  # fmt: skip
 
 
 def _exit_code(text: str) -> int:
@@ -25,29 +31,47 @@ def _flag(text: str) -> bool:
     return text.lower() == "true"
 
 
+def _conditions(text: str) -> dict[str, bool]:
+    pairs = [entry.strip().partition("=") for entry in text.split(",")]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise ValueError("must be a list such as example.com/registered=True,example.com/warm=False")
+    if taken := sorted(_KUBERNETES_CONDITIONS.intersection(name for name, _, _ in pairs)):
+        raise ValueError(f"{taken[0]} is for Kubernetes itself to set")
+    return {name: _flag(status) for name, _, status in pairs}
+
+
+def _bytes(text: str) -> Curve:
+    return parse_curve("memory", text)
+
+
 PARSERS: dict[str, dict[str, Callable[[str], Any]]] = {
     "Pod": {
-        "memory": lambda text: parse_curve("memory", text),
+        "memory": _bytes,
         "cpu": lambda text: parse_curve("cpu", text),
+        "ephemeral-storage": _bytes,
+        "volume": _bytes,
         "run-for": parse_duration,
         "exit-code": _exit_code,
         "ready": _flag,
+        "conditions": _conditions,
         "start-up": parse_duration,
         "shut-down": parse_duration,
     },
-    "Node": {"memory": lambda text: parse_curve("memory", text), "kubelet": KubeletConfig.parse},
+    "Node": {"memory": _bytes, "ephemeral-storage": _bytes, "kubelet": KubeletConfig.parse},
 }
-PER_CONTAINER = ("memory", "cpu")
+PER_CONTAINER = ("memory", "cpu", "ephemeral-storage", "run-for", "exit-code")
 
 
 def parse_annotation(kind: str, key: str, text: str) -> Any:
     """Raises ValueError, also for a name that means nothing: ignoring a typo would change the answer."""
     known = PARSERS.get(kind, {})
     name, dot, _ = key.removeprefix(PREFIX).partition(".")
-    if name not in known or (dot and (kind != "Pod" or name not in PER_CONTAINER)):
+    if name not in known or (dot and (kind != "Pod" or name not in (*PER_CONTAINER, "volume"))):
         if not known:
             raise ValueError(f"has no meaning on a {kind}; for pods, put it in the pod template's metadata")
         raise ValueError(f"is not one of {', '.join(PREFIX + name for name in known)}")
+    if name == "volume" and not dot:
+        raise ValueError(f"must name an emptyDir, as in {PREFIX}volume.cache")
     return known[name](text)
 
 

@@ -76,4 +76,22 @@ def first_above(curve: Curve, line: int, since: int) -> int | None:
 
 
 def first_not_above(curve: Curve, line: int, since: int) -> int | None:
-    return first_above(tuple((at, -value) for at, value in curve), -line - 1, since)
+    return first_above(_negated(curve), -line - 1, since)
+
+
+def at_most(curve: Curve, most: int) -> Curve:
+    points = [(curve[0][0], min(curve[0][1], most))]
+    for (start, low), (end, high) in pairwise(curve):
+        if min(low, high) < most < max(low, high):
+            crossing = start + (most - low) * (end - start) // (high - low)
+            points += [(crossing, most)] if start < crossing else []
+        points.append((end, min(high, most)))
+    return tuple(points)
+
+
+def at_least(curve: Curve, least: int) -> Curve:
+    return _negated(at_most(_negated(curve), -least))
+
+
+def _negated(curve: Curve) -> Curve:
+    return tuple((at, -value) for at, value in curve)

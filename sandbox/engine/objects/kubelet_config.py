@@ -11,7 +11,8 @@ from sandbox.engine.objects.quantity import Quantity, whole_units
 
 MEMORY_SIGNAL = "memory.available"
 DISK_SIGNAL = "nodefs.available"
-_DEFAULT_HARD = {MEMORY_SIGNAL: "100Mi", DISK_SIGNAL: "10%"}
+IMAGE_SIGNAL = "imagefs.available"
+_DEFAULT_HARD = {MEMORY_SIGNAL: "100Mi", DISK_SIGNAL: "10%", IMAGE_SIGNAL: "15%"}
 _SIGNALS = {MEMORY_SIGNAL, "pid.available"} | {
     f"{disk}.{what}" for disk in ("nodefs", "imagefs", "containerfs") for what in ("available", "inodesFree")
 }
@@ -47,7 +48,7 @@ class KubeletConfig(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_
             for signal in settings:
                 if signal not in _SIGNALS:
                     raise ValueError(f"unsupported eviction signal {signal}")
-                if threshold(settings, signal, 100) < 0:
+                if threshold(settings, signal, 100).milli < 0:
                     raise ValueError(f"eviction threshold {signal} must be positive")
         for signal in config.eviction_soft:
             if signal not in config.eviction_soft_grace_period:
@@ -74,13 +75,13 @@ class KubeletConfig(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_
         return sum(whole_units(resource, Quantity.parse(str(part))) for part in parts)
 
 
-def threshold(settings: Settings, signal: str, capacity: int) -> int:
+def threshold(settings: Settings, signal: str, capacity: int) -> Quantity:
     """In bytes, or 0 where there is none. `0%` and `100%` both switch a threshold off."""
     text = str(settings.get(signal, 0))
     if text.endswith("%"):
         share = Quantity.parse(text[:-1]).milli
-        return 0 if share == 100_000 else capacity * share // 100_000
-    return Quantity.parse(text).value
+        return Quantity.of_bytes(0 if share == 100_000 else capacity * share // 100_000)
+    return Quantity.parse(text)
 
 
 DEFAULT_CONFIG = KubeletConfig()

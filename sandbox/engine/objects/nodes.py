@@ -7,6 +7,7 @@ from sandbox.engine.objects.conditions import condition, with_condition
 from sandbox.engine.objects.kubelet_config import DISK_SIGNAL, MEMORY_SIGNAL, KubeletConfig, threshold
 from sandbox.engine.objects.placement import CORDON, HOSTNAME
 from sandbox.engine.objects.quantity import Quantity, amounts, spelled
+from sandbox.engine.objects.resources import STORAGE
 from sandbox.engine.records import Json
 
 NOT_READY, UNREACHABLE = "node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"
@@ -15,6 +16,11 @@ HEALTHY = {
     "DiskPressure": ("False", "KubeletHasNoDiskPressure", "kubelet has no disk pressure"),
     "PIDPressure": ("False", "KubeletHasSufficientPID", "kubelet has sufficient PID available"),
     "Ready": ("True", "KubeletReady", "kubelet is posting ready status"),
+}
+PRESSURE_OF = {"memory": "MemoryPressure", STORAGE: "DiskPressure"}
+UNDER_PRESSURE = {
+    "MemoryPressure": ("True", "KubeletHasInsufficientMemory", "kubelet has insufficient memory available"),
+    "DiskPressure": ("True", "KubeletHasDiskPressure", "kubelet has disk pressure"),
 }
 _TAINT_OF = {
     ("Ready", "False"): NOT_READY,
@@ -33,6 +39,9 @@ def register(node: Json, old: Json | None, now: int) -> None:
     metadata["labels"] = {HOSTNAME: metadata["name"][:63], "kubernetes.io/os": "linux"} | metadata.get(
         "labels", {}
     )
+    for label in ("kubernetes.io/os", "kubernetes.io/arch"):  # the node controller keeps the old names too
+        if label in metadata["labels"]:
+            metadata["labels"][f"beta.{label}"] = metadata["labels"][label]
     config = _config(node)
     capacity, allocatable = status.get("capacity"), status.get("allocatable")
     if old:
@@ -61,9 +70,9 @@ def _allocatable(capacity: dict[str, str], config: KubeletConfig) -> dict[str, s
     for name, value in values.items():
         withheld = config.reserved(name)
         if name == "memory":
-            withheld += threshold(config.hard, MEMORY_SIGNAL, value.value) + huge_pages
-        elif name == "ephemeral-storage":
-            withheld += threshold(config.hard, DISK_SIGNAL, value.value)
+            withheld += threshold(config.hard, MEMORY_SIGNAL, value.value).value + huge_pages
+        elif name == STORAGE:
+            withheld += threshold(config.hard, DISK_SIGNAL, value.value).value
         values[name] = Quantity(
             max(value.milli - withheld * (1 if name == "cpu" else 1000), 0), value.notation
         )

@@ -10,6 +10,7 @@ from sandbox.engine.records import Json
 Side = Literal["requests", "limits"]
 Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
 COMPUTE = ("cpu", "memory")
+STORAGE = "ephemeral-storage"
 
 
 def all_containers(spec: Json) -> list[Json]:

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
 
-from sandbox.engine.objects.annotations import parse_annotations
+from msgspec.structs import replace
+
+from sandbox.engine.objects.annotations import MIRROR, parse_annotations
+from sandbox.engine.objects.containers import (
+    Container,
+    EmptyDir,
+    read_containers,
+    read_empty_dirs,
+    units,
+    with_resources,
+)
 from sandbox.engine.objects.curves import LARGEST, flat, total
-from sandbox.engine.objects.durations import parse_duration
-from sandbox.engine.objects.kubelet_config import DEFAULT_CONFIG, MEMORY_SIGNAL, KubeletConfig, threshold
+from sandbox.engine.objects.kubelet_config import DEFAULT_CONFIG, KubeletConfig
 from sandbox.engine.objects.placement import (
     PREFERRED,
     REQUIRED,
@@ -19,8 +27,19 @@ from sandbox.engine.objects.placement import (
     Spread,
     Taint,
 )
-from sandbox.engine.objects.quantity import Amounts, Quantity, amounts, whole_units
-from sandbox.engine.objects.resources import Qos, all_containers, is_sidecar, pod_total, qos_class, stated
+from sandbox.engine.objects.quantity import Amounts, Quantity, amounts
+from sandbox.engine.objects.readiness import Readiness
+from sandbox.engine.objects.resizing import charged_spec
+from sandbox.engine.objects.resources import (
+    STORAGE,
+    Qos,
+    all_containers,
+    is_sidecar,
+    pod_total,
+    qos_class,
+    stated,
+)
+from sandbox.engine.objects.thresholds import MemoryLines, Threshold, memory_lines, thresholds_of
 from sandbox.engine.records import SECOND, Curve, Json, Resource, Template
 
 CRITICAL_PRIORITY = 2_000_000_000
@@ -29,28 +48,8 @@ SCORED_CPU, SCORED_MEMORY = "scored cpu", "scored memory"
 _UNSTATED = {"cpu": Quantity.parse("100m"), "memory": Quantity.parse("200Mi")}
 
 
-def _units(values: Amounts, most: int) -> dict[str, int]:
-    # Capped, so that the scheduler's 64-bit arithmetic cannot overflow.
-    return {name: min(whole_units(name, value), most) for name, value in values.items()}
-
-
-class Container(NamedTuple):
-    """A sidecar or app container. Its curves run from its own start."""
-
-    name: str
-    image: str
-    sidecar: bool
-    request: int
-    limit: int  # 0 without one
-    memory: Curve
-    assumed: bool
-    cpu_request: int
-    cpu_limit: int
-    cpu: Curve
-
-
 class PodShape:
-    """Shared by every pod of one template."""
+    """Shared by every pod of one template. Its requests are what the scheduler and quotas charge."""
 
     def __init__(self, template: Template) -> None:
         spec = template.spec
@@ -64,8 +63,9 @@ class PodShape:
         self.scheduler: str = spec["schedulerName"]
         self.gated = "schedulingGates" in spec
         self.tolerations: list[Json] = spec.get("tolerations", [])
-        self.stated_requests = pod_total(spec, "requests")
-        self.requests = {name: n for name, n in _units(self.stated_requests, 2 * LARGEST).items() if n}
+        self._charged = charged_spec(spec, template.resizing) if template.resizing else spec
+        self.stated_requests = pod_total(self._charged, "requests")
+        self.requests = {name: n for name, n in units(self.stated_requests, 2 * LARGEST).items() if n}
         self.bookings = tuple((self.requests | self._scored() | {"pods": 1}).items())
 
         affinity = spec.get("affinity", {})
@@ -84,15 +84,11 @@ class PodShape:
             if port.get("hostPort")
         ]
 
-        self._notes = notes = parse_annotations("Pod", template.annotations)
-        self.run_for: int | None = notes.get("run-for")
-        self.exit_code: int = notes.get("exit-code", 0)
-        self.becomes_ready: bool = notes.get("ready", True)
-        self.start_up: int = max(notes.get("start-up", SECOND), 1)
-        self.shut_down: int = notes.get("shut-down", SECOND)
+        self.notes = parse_annotations("Pod", template.annotations)
+        self.start_up: int = max(self.notes.get("start-up", SECOND), 1)
 
     def _scored(self) -> dict[str, int]:
-        spec, requests = self.spec, self.stated_requests
+        spec, requests = self._charged, self.stated_requests
         if len(spec["containers"]) > 1 or "initContainers" in spec or not _UNSTATED.keys() <= requests.keys():
             # With pod-level requests, only what the pod leaves out altogether is filled in.
             unstated = {
@@ -101,8 +97,8 @@ class PodShape:
             requests = pod_total(spec, "requests", unstated)
         elif "overhead" in spec:
             requests = pod_total(spec, "requests", _UNSTATED)
-        units = _units(requests, 2 * LARGEST)
-        return {SCORED_CPU: units["cpu"], SCORED_MEMORY: units["memory"]}
+        scored = units(requests, 2 * LARGEST)
+        return {SCORED_CPU: scored["cpu"], SCORED_MEMORY: scored["memory"]}
 
     @cached_property
     def qos(self) -> Qos:
@@ -110,48 +106,42 @@ class PodShape:
 
     @cached_property
     def stated_limits(self) -> Amounts:
-        return pod_total(self.spec, "limits")
+        return pod_total(self._charged, "limits")
+
+    @cached_property
+    def allocated(self) -> PodShape:
+        """As its kubelet counts it, which differs in the middle of a resize."""
+        if not (resizing := self.template.resizing):
+            return self
+        return PodShape(
+            replace(self.template, spec=with_resources(self.spec, resizing.allocated), resizing=None)
+        )
+
+    @cached_property
+    def _actual(self) -> Json:
+        resizing = self.template.resizing
+        return with_resources(self.spec, resizing.actual) if resizing else self.spec
+
+    @cached_property
+    def every_container(self) -> tuple[Container, ...]:
+        """Sidecars, app containers, then plain init containers."""
+        return read_containers(self.allocated.spec, self._actual, self.notes)
 
     @cached_property
     def containers(self) -> tuple[Container, ...]:
-        """Sidecars, then app containers."""
-        sidecars = len(self._running) - len(self.spec["containers"])
-        return tuple(
-            self._container(each, position - sidecars) for position, each in enumerate(self._running)
-        )
-
-    @property
-    def every_container(self) -> tuple[Container, ...]:
-        return self.containers
-
-    @property
-    def allocated(self) -> PodShape:
-        return self
+        """Those that last: sidecars, then app containers."""
+        return self.every_container[: len(self._running)]
 
     @cached_property
-    def pod_cpu_limit(self) -> int:
-        return _units(stated(self.spec, "limits"), LARGEST).get("cpu", 0)
+    def stages(self) -> list[list[int]]:
+        """Positions in `every_container`, in the order in which they start. The last holds the apps."""
+        position = {container.name: index for index, container in enumerate(self.every_container)}
+        inits = [[position[each["name"]]] for each in self.spec.get("initContainers", ())]
+        return [*inits, [position[each["name"]] for each in self.spec["containers"]]]
 
-    def _container(self, spec: Json, app_position: int) -> Container:
-        name = spec["name"]
-        requests, limits = _units(stated(spec, "requests"), LARGEST), _units(stated(spec, "limits"), LARGEST)
-        curves: dict[str, Curve | None] = {
-            resource: self._notes.get(f"{resource}.{name}")
-            or (None if app_position else self._notes.get(resource))
-            for resource in ("memory", "cpu")
-        }
-        return Container(
-            name,
-            spec["image"],
-            sidecar=app_position < 0,
-            request=requests.get("memory", 0),
-            limit=limits.get("memory", 0),
-            memory=curves["memory"] or flat(requests.get("memory", 0)),
-            assumed=not curves["memory"],
-            cpu_request=requests.get("cpu", 0),
-            cpu_limit=limits.get("cpu", 0),
-            cpu=curves["cpu"] or flat(requests.get("cpu", 0)),
-        )
+    @cached_property
+    def empty_dirs(self) -> dict[str, EmptyDir]:
+        return read_empty_dirs(self.spec, self.notes)
 
     @cached_property
     def container_names(self) -> tuple[str, ...]:
@@ -168,19 +158,51 @@ class PodShape:
         return total([container.memory for container in self.containers], 0)
 
     @cached_property
-    def pod_limit(self) -> int:
-        """The pod-level memory limit, or 0."""
-        return _units(stated(self.spec, "limits"), LARGEST).get("memory", 0)
+    def memory_limit(self) -> int:
+        """Of the pod as a whole: its own, or its containers' if each has one. Otherwise 0."""
+        if "memory" in stated(self.spec, "limits") or all(each.limit for each in self.every_container):
+            return units(pod_total(self._actual, "limits"))["memory"]
+        return 0
+
+    @cached_property
+    def pod_cpu_limit(self) -> int:
+        return units(stated(self.spec, "limits")).get("cpu", 0)
+
+    @cached_property
+    def readiness(self) -> Readiness:
+        return Readiness.of(self.template)
+
+    @cached_property
+    def becomes_ready(self) -> bool:
+        return self.readiness.passes_probes and not self.readiness.closed_gates
+
+    @cached_property
+    def steady(self) -> bool:
+        """Left alone, it uses the memory that it requests and no disk."""
+        moving = any(name.startswith(("memory", STORAGE, "volume")) for name in self.notes)
+        return not moving and not self.template.resizing
 
     @cached_property
     def uneventful(self) -> bool:
-        """Left alone, it runs for ever at the usage that it requests."""
-        timed = self.start_up > SECOND or self.run_for is not None or "activeDeadlineSeconds" in self.spec
-        return not timed and not any(name.startswith("memory") for name in self._notes)
+        """Left alone, it starts at once and runs steadily for ever."""
+        if self.start_up > SECOND or "activeDeadlineSeconds" in self.spec or not self.steady:
+            return False
+        return not self.notes or all(
+            not (each.run_for or each.exit_code) if each.role == "init" else each.run_for is None
+            for each in self.every_container
+        )
+
+    @property
+    def static(self) -> bool:
+        return MIRROR in self.template.annotations
 
     @property
     def critical(self) -> bool:
-        return self.priority >= CRITICAL_PRIORITY
+        return self.priority >= CRITICAL_PRIORITY or self.static
+
+    @property
+    def of_job(self) -> bool:
+        return self.owner is not None and self.owner.kind == "Job"
 
     @cached_property
     def workload(self) -> str:
@@ -193,23 +215,12 @@ class PodShape:
         return f"{self.owner.kind}/{self.owner.name}"
 
 
-class MemoryLines(NamedTuple):
-    """In bytes: what a node has, and how little may be left before its kubelet acts."""
-
-    capacity: int
-    reserved: int
-    hard: int
-    soft: int
-    soft_grace: int
-    reclaim: int
-
-
 class NodeShape:
     def __init__(self, node: Resource) -> None:
         self.node = node
         self.name = node.name
         self.labels = node.labels
-        self.allocatable = _units(amounts(node.status.get("allocatable")), LARGEST)
+        self.allocatable = units(amounts(node.status.get("allocatable")))
         self.taints = tuple(
             Taint(t["key"], t["effect"], t.get("value", "")) for t in node.spec.get("taints", ())
         )
@@ -222,32 +233,24 @@ class NodeShape:
         )
         self._notes = parse_annotations("Node", node.annotations)
         self.config: KubeletConfig = self._notes.get("kubelet", DEFAULT_CONFIG)
-        self.stock = (
-            not self._notes
-        )  # its kubelet has the default settings, and its system uses what is reserved
+        self.stock = not self._notes  # default kubelet settings, and a system that uses what is reserved
+
+    @cached_property
+    def _capacity(self) -> dict[str, int]:
+        return units(amounts(self.node.status.get("capacity")))
 
     @cached_property
     def lines(self) -> MemoryLines:
-        config = self.config
-        capacity = _units(amounts(self.node.status.get("capacity")), LARGEST)
-        memory = capacity.get("memory", 0) - sum(
-            n for name, n in capacity.items() if name.startswith("hugepages-")
-        )
-        # A Node does not say how the gap splits into reserve and threshold, so the threshold comes first.
-        gap = max(memory - self.allocatable.get("memory", 0), 0)
-        hard = threshold(config.hard, MEMORY_SIGNAL, memory)
-        if config.eviction_hard is None:
-            hard = min(hard, gap)
-        return MemoryLines(
-            memory,
-            max(gap - hard, 0),
-            hard,
-            threshold(config.eviction_soft, MEMORY_SIGNAL, memory),
-            parse_duration(config.eviction_soft_grace_period.get(MEMORY_SIGNAL, "0")),
-            threshold(config.eviction_minimum_reclaim, MEMORY_SIGNAL, memory),
-        )
+        return memory_lines(self.config, self._capacity, self.allocatable.get("memory", 0))
+
+    @property
+    def disk(self) -> int:
+        return self._capacity.get(STORAGE, 0)
 
     @cached_property
-    def system_memory(self) -> Curve:
+    def thresholds(self) -> list[Threshold]:
+        return thresholds_of(self.config, self.lines, self.disk, self.disk - self.allocatable.get(STORAGE, 0))
+
+    def system(self, resource: str) -> Curve:
         """Used outside pods, over the time since the node joined."""
-        return self._notes.get("memory") or flat(self.lines.reserved)
+        return self._notes.get(resource) or flat(self.lines.reserved if resource == "memory" else 0)

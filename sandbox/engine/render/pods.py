@@ -1,11 +1,15 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from sandbox.engine.events.scheduler import failure_message
 from sandbox.engine.identity import uid_of
-from sandbox.engine.objects.durations import format_duration, timestamp
+from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.metadata import shared_metadata
+from sandbox.engine.objects.readiness import Readiness
 from sandbox.engine.objects.resources import is_sidecar, qos_class
-from sandbox.engine.records import SECOND, Exit, Json, Pod, Run, Template
+from sandbox.engine.records import SECOND, Json, Pod, Resizing, Template
+from sandbox.engine.render.containers import container_statuses
 
 
 def render_pod(pod: Pod, template: Template) -> Json:
@@ -25,11 +29,12 @@ def render_pod(pod: Pod, template: Template) -> Json:
         "kind": "Pod",
         "metadata": metadata,
         "spec": spec,
-        "status": _status(pod, spec),
+        "status": _status(pod, template),
     }
 
 
-def _status(pod: Pod, spec: Json) -> Json:
+def _status(pod: Pod, template: Template) -> Json:
+    spec = template.spec
     status: Json = {"phase": pod.phase, "qosClass": qos_class(spec)}
     conditions = []
     if ending := pod.ending:
@@ -41,8 +46,11 @@ def _status(pod: Pod, spec: Json) -> Json:
             )
     if pod.started is not None:
         status["startTime"] = timestamp(pod.started)
-        status |= _container_statuses(pod, spec, pod.started)
-        conditions += _kubelet_conditions(pod, status, pod.started)
+        readiness = Readiness.of(template)
+        status |= container_statuses(pod, template, passes_probes=readiness.passes_probes)
+        if template.resizing and not pod.finished:
+            conditions += _resize_conditions(template.resizing)
+        conditions += _kubelet_conditions(pod, template, status, readiness)
     if pod.bound is not None:
         conditions.append(_condition("PodScheduled", True, pod.bound))
     elif "schedulingGates" in spec:
@@ -67,67 +75,32 @@ def _condition(name: str, holds: bool, since: int, reason: str = "", message: st
     return entry | {field: text for field, text in (("reason", reason), ("message", message)) if text}
 
 
-def _kubelet_conditions(pod: Pod, status: Json, started: int) -> list[Json]:
-    unready = [each["name"] for each in status["containerStatuses"] if not each["ready"]]
-    why = ("", "")
+def _kubelet_conditions(pod: Pod, template: Template, status: Json, readiness: Readiness) -> list[Json]:
+    started, inits = pod.started or 0, status.get("initContainerStatuses", ())
+    sidecars = {each["name"] for each in template.spec.get("initContainers", ()) if is_sidecar(each)}
+    lasting = [*(each for each in inits if each["name"] in sidecars), *status["containerStatuses"]]
+    unready = " ".join(each["name"] for each in lasting if not each["ready"])
+    why = ("ContainersNotReady", f"containers with unready status: [{unready}]") if unready else ("", "")
     if pod.finished:
         why = ("PodCompleted" if pod.phase == "Succeeded" else "PodFailed", "")
-    elif unready:
-        why = ("ContainersNotReady", f"containers with unready status: [{' '.join(unready)}]")
+    gated = ("ReadinessGatesNotReady", readiness.message) if readiness.closed_gates and not why[0] else why
+    apps_began = any("resources" in each for each in status["containerStatuses"])
+    incomplete = "" if apps_began else " ".join(each["name"] for each in inits if not each["ready"])
+    waiting = ("ContainersNotInitialized", f"containers with incomplete status: [{incomplete}]")
     since = started if pod.ready_changed is None else pod.ready_changed
     return [
+        *(_condition(name, holds, started) for name, holds in readiness.conditions.items()),
         _condition("PodReadyToStartContainers", not pod.finished, started),
-        _condition("Initialized", True, started),
-        _condition("Ready", pod.ready, since, *why),
+        _condition("Initialized", not incomplete, started, *(waiting if incomplete else ())),
+        _condition("Ready", pod.ready, since, *(() if pod.ready else gated)),
         _condition("ContainersReady", not unready, since, *why),
     ]
 
 
-def _container_statuses(pod: Pod, spec: Json, started: int) -> Json:
-    runs, undisturbed = iter(pod.runs or ()), Run(started)
-    completed = Run(None, exit=Exit(0, "Completed", started, started))
-    statuses = {}
-    if "initContainers" in spec:
-        statuses["initContainerStatuses"] = [
-            _container(pod, each, next(runs, undisturbed))
-            if is_sidecar(each)
-            else _container(pod, each, completed) | {"ready": True}
-            for each in spec["initContainers"]
-        ]
-    statuses["containerStatuses"] = [
-        _container(pod, each, next(runs, undisturbed)) for each in spec["containers"]
-    ]
-    return statuses
-
-
-def _container(pod: Pod, container: Json, run: Run) -> Json:
-    state: Json
-    last = run.exit
-    if run.started is not None:
-        state = {"running": {"startedAt": timestamp(run.started)}}
-    elif not run.exit:
-        state = {"waiting": {"reason": "ContainerCreating"}}
-    elif run.restart_at is not None and run.restart_at - run.exit.at > SECOND:
-        where = f"container={container['name']} pod={pod.name}_{pod.namespace}({uid_of(pod.entropy)})"
-        message = f"back-off {format_duration(run.restart_at - run.exit.at)} restarting failed {where}"
-        state = {"waiting": {"reason": "CrashLoopBackOff", "message": message}}
-    else:
-        state, last = _terminated(run.exit), run.earlier_exit
-    running = run.started is not None
-    # One dead container leaves the others ready, though it makes the pod unready.
-    others_to_blame = any(each.started is None for each in pod.runs or ())
-    return {
-        "name": container["name"],
-        "image": container["image"],
-        "imageID": "",
-        "ready": running and (pod.ready or others_to_blame),
-        "started": running,
-        "restartCount": run.restarts,
-        "state": state,
-        "lastState": _terminated(last) if last else {},
-    }
-
-
-def _terminated(end: Exit) -> Json:
-    times = {"startedAt": timestamp(end.started), "finishedAt": timestamp(end.at)}
-    return {"terminated": {"exitCode": end.code, "reason": end.reason, **times}}
+def _resize_conditions(resizing: Resizing) -> Iterator[Json]:
+    if resizing.verdict:
+        yield _condition("PodResizePending", True, resizing.asked, resizing.verdict, resizing.message)
+    if resizing.allocated != resizing.actual:
+        yield _condition(
+            "PodResizeInProgress", True, resizing.accepted, resizing.error and "Error", resizing.error
+        )

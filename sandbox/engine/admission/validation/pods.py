@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from sandbox.engine.admission.validation.fields import Problems, check_labels, dns_label, dns_subdomain
+from sandbox.engine.admission.validation.containers import check_containers
+from sandbox.engine.admission.validation.fields import (
+    Problems,
+    check_labels,
+    dns_label,
+    dns_subdomain,
+    qualified_name,
+)
 from sandbox.engine.admission.validation.placement import check_affinity, check_spreads, check_tolerations
-from sandbox.engine.admission.validation.resources import check_pod_level, check_requirements
+from sandbox.engine.admission.validation.resources import check_pod_level
+from sandbox.engine.admission.validation.volumes import check_volumes
 from sandbox.engine.objects.annotations import PER_CONTAINER, PREFIX
+from sandbox.engine.objects.containers import is_empty_dir
 from sandbox.engine.objects.placement import REQUIRED
-from sandbox.engine.objects.resources import all_containers
+from sandbox.engine.objects.resources import COMPUTE, all_containers
 from sandbox.engine.records import Json, Labels
 
-_PORT_RANGE = "must be between 1 and 65535, inclusive"
+_DNS_POLICIES = ("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
 _ONLY_THESE_CHANGE = (
     "pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,"
     "`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),"
@@ -19,69 +28,68 @@ _ONLY_THESE_CHANGE = (
 
 
 def check_pod_spec(problems: Problems, path: str, spec: Json, claimed_volumes: tuple[str, ...] = ()) -> None:
-    volumes = set(claimed_volumes)
-    for position, volume in enumerate(spec.get("volumes", ())):
-        _check_name(problems, f"{path}.volumes[{position}].name", volume, volumes)
-    if "containers" not in spec:
-        problems.required(f"{path}.containers")
-    names: set[str] = set()
+    volumes = check_volumes(problems, f"{path}.volumes", spec.get("volumes", []))
+    check_containers(problems, path, spec, volumes.union(claimed_volumes))
     for field in ("containers", "initContainers"):
         for position, container in enumerate(spec.get(field, ())):
-            _check_container(problems, f"{path}.{field}[{position}]", container, names, volumes)
+            if "resizePolicy" in container:
+                _check_resize_policy(problems, f"{path}.{field}[{position}].resizePolicy", container, spec)
     if "resources" in spec:
         check_pod_level(problems, f"{path}.resources", spec)
     _check_host_ports(problems, path, spec)
     problems.one_of(f"{path}.restartPolicy", spec["restartPolicy"], ("Always", "OnFailure", "Never"))
+    problems.one_of(f"{path}.dnsPolicy", spec["dnsPolicy"], _DNS_POLICIES)
     check_labels(problems, f"{path}.nodeSelector", spec.get("nodeSelector", {}))
     if "affinity" in spec:
         check_affinity(problems, f"{path}.affinity", spec["affinity"])
+    if spec["dnsPolicy"] == "None" and "dnsConfig" not in spec:
+        problems.required(f"{path}.dnsConfig", "must provide `dnsConfig` when `dnsPolicy` is None")
+    for position, gate in enumerate(spec.get("readinessGates", ())):
+        name = gate.get("conditionType", "")
+        problems.each(f"{path}.readinessGates[{position}].conditionType", name, qualified_name(name))
+    if "schedulingGates" in spec:
+        _check_gates(problems, f"{path}.schedulingGates", spec["schedulingGates"])
     if "topologySpreadConstraints" in spec:
         check_spreads(problems, f"{path}.topologySpreadConstraints", spec["topologySpreadConstraints"])
-    for field in ("nodeName", "priorityClassName", "runtimeClassName"):
+    for field in (
+        "serviceAccountName",
+        "nodeName",
+        "hostname",
+        "subdomain",
+        "priorityClassName",
+        "runtimeClassName",
+    ):
         if field in spec:
-            problems.each(f"{path}.{field}", spec[field], dns_subdomain(spec[field]))
-    if not 1 <= (deadline := spec.get("activeDeadlineSeconds", 1)) < 2**31:
-        problems.invalid(
-            f"{path}.activeDeadlineSeconds", deadline, "must be between 1 and 2147483647, inclusive"
-        )
+            rule = dns_subdomain if field.endswith("Name") else dns_label
+            problems.each(f"{path}.{field}", spec[field], rule(spec[field]))
+    problems.between(f"{path}.activeDeadlineSeconds", spec.get("activeDeadlineSeconds", 1), 1)
     check_tolerations(problems, f"{path}.tolerations", spec.get("tolerations", []))
 
 
-def _check_name(problems: Problems, path: str, holder: Json, taken: set[str]) -> None:
-    name = holder.get("name", "")
-    if not name:
-        problems.required(path)
-        return
-    problems.each(path, name, dns_label(name))
-    if name in taken:
-        problems.duplicate(path, name)
-    taken.add(name)
+def _check_gates(problems: Problems, path: str, gates: list[Json]) -> None:
+    names = set()
+    for position, gate in enumerate(gates):
+        name = gate.get("name", "")
+        problems.each(f"{path}[{position}]", name, qualified_name(name))
+        if name in names:
+            problems.duplicate(f"{path}[{position}]", name)
+        names.add(name)
 
 
-def _check_container(
-    problems: Problems, path: str, container: Json, names: set[str], volumes: set[str]
-) -> None:
-    _check_name(problems, f"{path}.name", container, names)
-    if "image" not in container:
-        problems.required(f"{path}.image")
-    for position, port in enumerate(container.get("ports", ())):
-        at = f"{path}.ports[{position}]"
-        if not port.get("containerPort"):
-            problems.required(f"{at}.containerPort")
-        for field in ("containerPort", "hostPort"):
-            if port.get(field) and not 1 <= port[field] <= 65535:
-                problems.invalid(f"{at}.{field}", port[field], _PORT_RANGE)
-        problems.one_of(f"{at}.protocol", port["protocol"], ("SCTP", "TCP", "UDP"))
-    for position, mount in enumerate(container.get("volumeMounts", ())):
-        at = f"{path}.volumeMounts[{position}]"
-        if mount.get("name") not in volumes:
-            problems.missing(f"{at}.name", mount.get("name", ""))
-        if "mountPath" not in mount:
-            problems.required(f"{at}.mountPath")
-    problems.one_of(
-        f"{path}.imagePullPolicy", container["imagePullPolicy"], ("Always", "IfNotPresent", "Never")
-    )
-    check_requirements(problems, f"{path}.resources", container["resources"])
+def _check_resize_policy(problems: Problems, path: str, container: Json, spec: Json) -> None:
+    seen = set()
+    for position, policy in enumerate(container["resizePolicy"]):
+        resource, restart = policy.get("resourceName", ""), policy.get("restartPolicy", "")
+        if resource in seen:
+            problems.duplicate(f"{path}[{position}]", resource)
+        seen.add(resource)
+        for value, supported in ((resource, COMPUTE), (restart, ("NotRequired", "RestartContainer"))):
+            if value:
+                problems.one_of(path, value, supported)
+            else:
+                problems.required(path)
+        if spec["restartPolicy"] == "Never" and restart != "NotRequired":
+            problems.invalid(path, restart, "must be 'NotRequired' when `restartPolicy` is 'Never'")
 
 
 def _check_host_ports(problems: Problems, path: str, spec: Json) -> None:
@@ -100,13 +108,22 @@ def _check_host_ports(problems: Problems, path: str, spec: Json) -> None:
 
 def check_usage_targets(problems: Problems, path: str, annotations: Labels, spec: Json) -> None:
     for key, text in annotations.items():
-        resource, dot, name = key.removeprefix(PREFIX).partition(".")
-        named = key.startswith(PREFIX) and dot and resource in PER_CONTAINER
-        if named and all(container.get("name") != name for container in all_containers(spec)):
+        topic, dot, name = key.removeprefix(PREFIX).partition(".")
+        if not (key.startswith(PREFIX) and dot):
+            continue
+        if topic in PER_CONTAINER and all(each.get("name") != name for each in all_containers(spec)):
             problems.invalid(f"{path}[{key}]", text, f"the pod has no container named {name}")
+        empty_dirs = filter(is_empty_dir, spec.get("volumes", ()))
+        if topic == "volume" and all(each.get("name") != name for each in empty_dirs):
+            problems.invalid(f"{path}[{key}]", text, f"the pod has no emptyDir volume named {name}")
 
 
 def check_new_pod(problems: Problems, spec: Json) -> None:
+    for position, container in enumerate(spec.get("containers", ())):
+        if (image := container.get("image", "")) != image.strip():
+            problems.invalid(
+                f"spec.containers[{position}].image", image, "must not have leading or trailing whitespace"
+            )
     if "nodeName" in spec and "schedulingGates" in spec:
         problems.forbidden("spec.nodeName", "cannot be set until all schedulingGates have been cleared")
 
