@@ -1,5 +1,6 @@
 export const MiB = 2 ** 20;
 export const GiB = 2 ** 30;
+const TiB = 2 ** 40;
 
 const rounded = (value: number, digits: number) =>
   value.toLocaleString("en", { maximumFractionDigits: digits });
@@ -8,6 +9,7 @@ export const whole = (value: number) => rounded(value, 0);
 
 export function bytes(amount: number) {
   if (amount === 0) return "0";
+  if (amount >= TiB) return `${rounded(amount / TiB, 2)} TiB`;
   if (amount >= GiB) return `${rounded(amount / GiB, amount < 10 * GiB ? 2 : 1)} GiB`;
   return `${rounded(amount / MiB, amount < MiB ? 2 : 0)} MiB`;
 }

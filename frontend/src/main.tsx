@@ -1,5 +1,6 @@
 import "./ui/theme.css";
 import "./ui/controls.css";
+import "./ui/overlays.css";
 import { render } from "preact";
 import { App } from "./App";
 

@@ -10,7 +10,7 @@ chapters:
   text: "Two empty nodes, and two `web` pods with `schedulerName: by-hand`."
   outcome: >-
     Pending, without so much as a FailedScheduling event. The default scheduler never looks at pods
-    that name another.
+    that name another. Only the Deployment complains, ten minutes later.
 - title: Be the scheduler
   steps: 2
   select: default/web-

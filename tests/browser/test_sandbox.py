@@ -41,6 +41,26 @@ def test_the_keyboard_can_grow_a_pod_gradually_until_it_is_evicted(page, box):
     expect(region(page, "Ended pods")).to_contain_text("greedy")
 
 
+def test_under_soft_pressure_the_grace_period_counts_down_and_the_next_victims_are_numbered(page, box):
+    kubelet = "{evictionSoft: {memory.available: 1Gi}, evictionSoftGracePeriod: {memory.available: 5m}}"
+    strict = node()
+    strict["metadata"]["annotations"] = {"kubesandbox/kubelet": kubelet}
+    box.act(apply=[strict, pod("modest", usage="900Mi"), pod("greedy", usage="2500Mi")])
+    box.run(seconds=70)
+    visit(page, box)
+    expect(page.locator(".threshold.soft")).to_have_text("soft eviction in 4:00")
+    expect(page.locator(".threshold.hard")).to_have_text("596 MiB to hard eviction")
+    expect(segment(page, "greedy").locator(".rank")).to_have_text("1")
+    expect(segment(page, "modest").locator(".rank")).to_have_text("2")
+
+
+def test_slivers_are_merged_until_the_axis_is_zoomed_to_them(page, box):
+    visit(page, box, node(memory="64Gi"), deployment("tiny", replicas=10, request="64Mi"))
+    expect(page.locator(".lane.used .merged")).to_have_attribute("title", "+10 pods")
+    button(page, "Zoom to pods").click()
+    expect(segment(page, "tiny")).to_have_count(10)
+
+
 def test_an_empty_cluster_gets_a_node_and_its_workload_is_scaled_drained_and_deleted(page, box):
     box.act(apply=[deployment("web", replicas=1)])
     visit(page, box)

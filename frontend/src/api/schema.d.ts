@@ -324,7 +324,7 @@ export interface components {
         Claim: {
             expect: Record<string, never>;
             /** @default [] */
-            results: components["schemas"]["Result"][];
+            results?: components["schemas"]["Result"][];
         };
         /** ContainerLine */
         ContainerLine: {
@@ -394,7 +394,7 @@ export interface components {
         /** NewFork */
         NewFork: {
             /** @default null */
-            revision: number | null;
+            revision?: number | null;
         };
         /**
          * NewRun
@@ -402,22 +402,22 @@ export interface components {
          */
         NewRun: {
             /** @default null */
-            seconds: number | null;
+            seconds?: number | null;
             /** @default null */
-            steps: number | null;
+            steps?: number | null;
             /** @default null */
-            until: string | null;
+            until?: string | null;
             /** @default false */
-            wait: boolean;
+            wait?: boolean;
         };
         /** NewSandbox */
         NewSandbox: {
             /** @default 0 */
-            seed: number;
+            seed?: number;
             /** @default  */
-            title: string;
+            title?: string;
             /** @default  */
-            lesson: string;
+            lesson?: string;
         };
         /** NodeRow */
         NodeRow: {
@@ -502,9 +502,9 @@ export interface components {
         PlaybackChange: {
             playing: boolean;
             /** @default null */
-            speed: number | null;
+            speed?: number | null;
             /** @default null */
-            seconds: number | null;
+            seconds?: number | null;
         };
         /** PodMark */
         PodMark: {
@@ -538,11 +538,11 @@ export interface components {
         Problem: {
             detail: string;
             /** @default null */
-            line: number | null;
+            line?: number | null;
             /** @default null */
-            column: number | null;
+            column?: number | null;
             /** @default null */
-            field: string | null;
+            field?: string | null;
         };
         /** QuotaItem */
         QuotaItem: {
@@ -576,13 +576,13 @@ export interface components {
             code: number;
             message: string;
             /** @default  */
-            kind: string;
+            kind?: string;
             /** @default  */
-            namespace: string;
+            namespace?: string;
             /** @default  */
-            name: string;
+            name?: string;
             /** @default [] */
-            warnings: string[];
+            warnings?: string[];
         };
         /** Results */
         Results: {
@@ -630,11 +630,11 @@ export interface components {
          */
         StreamRequest: {
             /** @default  */
-            token: string;
+            token?: string;
             /** @default null */
-            since: number | null;
+            since?: number | null;
             /** @default [] */
-            open: string[];
+            open?: string[];
         };
         /** Text */
         Text: {

@@ -4,7 +4,8 @@ import type { PodMark } from "../api/types";
 import { bytes } from "../format";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
-import { PodChip, podKey } from "../ui/Pod";
+import { Chips } from "../ui/Chips";
+import { podKey } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 
@@ -25,13 +26,11 @@ export function PendingTray({ pods, total }: { pods: PodMark[]; total: number })
         {[...groups].map(([key, [first, ...rest]]) =>
           first ? (
             <li key={key}>
-              <div class="chips">
-                {[first, ...rest].map((pod) => (
-                  <PodChip key={podKey(pod)} pod={pod}>
-                    {pod.request > 0 && <span class="hint">{bytes(pod.request)}</span>}
-                  </PodChip>
-                ))}
-              </div>
+              <Chips
+                pods={[first, ...rest]}
+                atFirst={3}
+                detail={(pod) => pod.request > 0 && <span class="hint">{bytes(pod.request)}</span>}
+              />
               <p>
                 <Ticked text={first.note} />
               </p>

@@ -61,12 +61,11 @@ function Meter({ item, namespace }: { item: QuotaItem; namespace: string }) {
               disabled={holder.name.startsWith("+")}
               data-state={holder.terminating ? "terminating" : undefined}
               aria-pressed={isShown(ref)}
-              aria-label={`${holder.name} holds ${holder.text}${holder.terminating ? ", terminating" : ""}`}
-              title={`${holder.name} holds ${holder.text}`}
+              title={`${holder.name} holds ${holder.text}${holder.terminating ? ", terminating" : ""}`}
               style={{ width: percent(holder.amount, span) }}
               onClick={() => show(ref)}
             >
-              <span class="segment-label">
+              <span class="segment-label" aria-hidden="true">
                 {holder.terminating && <Trash2 />}
                 <PodName pod={holder} amount={item.resource.endsWith("pods") ? undefined : holder.text} />
               </span>

@@ -3,9 +3,9 @@ import { useEffect, useState } from "preact/hooks";
 import type { WorkloadRow } from "../api/types";
 import { whole } from "../format";
 import { refKey } from "../router";
+import { DeleteDialog } from "../sandbox/DeleteDialog";
 import { useSession } from "../session/session";
-import { Button, IconButton } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { IconButton } from "../ui/Button";
 import { Board } from "./Board";
 import { ObjectButton } from "./ObjectButton";
 import { BlockedWorkload } from "./Quotas";
@@ -23,7 +23,7 @@ export function Workloads({ workloads, total }: { workloads: WorkloadRow[]; tota
 }
 
 function Workload({ workload }: { workload: WorkloadRow }) {
-  const { info, controls } = useSession();
+  const { info } = useSession();
   const [deleting, setDeleting] = useState(false);
   const { kind, name, wanted, ready, updated, blocked } = workload;
   const done = ready >= wanted && updated >= wanted;
@@ -46,16 +46,7 @@ function Workload({ workload }: { workload: WorkloadRow }) {
         <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDeleting(true)} />
       )}
       {refusedHere && <BlockedWorkload workload={workload} />}
-      {deleting && (
-        <Dialog title={`Delete ${kind} ${name}?`} onClose={() => setDeleting(false)}>
-          <p>Its pods go with it.</p>
-          <form method="dialog" class="buttons" onSubmit={() => controls.remove(workload)}>
-            <Button type="submit" look="primary" icon={Trash2}>
-              Delete
-            </Button>
-          </form>
-        </Dialog>
-      )}
+      {deleting && <DeleteDialog object={workload} onClose={() => setDeleting(false)} />}
     </li>
   );
 }

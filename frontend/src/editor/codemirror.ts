@@ -69,8 +69,9 @@ export class Editor {
       yaml(),
       syntaxHighlighting(colours),
       EditorView.cspNonce.of(nonce),
-      EditorView.contentAttributes.of({ "aria-label": label }),
-      editing ? editable(editing) : [EditorState.readOnly.of(true), EditorView.lineWrapping],
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      editing ? editable(editing) : EditorState.readOnly.of(true),
     ];
     this.view = new EditorView({ parent, doc, extensions });
     if (editing) this.view.focus();

@@ -12,6 +12,9 @@ import { stepsBefore, type Progress } from "./progress";
 /** The wait after an action, so that the eye meets one cause at a time. */
 const BEAT_MS = 350;
 
+/** Here a pod's panel would take the lesson's place. */
+const phone = matchMedia("(width < 56rem)");
+
 /** Performs a scenario's steps through the same REST calls as any user, a chapter at a time. */
 export class LessonPlayer {
   readonly error = signal("");
@@ -118,7 +121,8 @@ export class LessonPlayer {
   private select(chapter?: Chapter) {
     const prefix = chapter?.select;
     const pod = prefix && this.session.pods.peek().find((pod) => podKey(pod).startsWith(prefix));
-    if (pod && this.attached && typeof panel.peek() !== "string") show(podRef(pod), { replace: true });
+    if (pod && this.attached && !phone.matches && typeof panel.peek() !== "string")
+      show(podRef(pod), { replace: true });
   }
 
   private async until(holds: () => boolean) {

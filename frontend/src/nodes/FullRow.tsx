@@ -1,12 +1,12 @@
 import { Ban, ChevronRight, ChevronUp, TriangleAlert } from "lucide-preact";
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import type { NodeRow, PodMark } from "../api/types";
+
+import type { NodeRow } from "../api/types";
 import { bytes, cores, percent, plural, whole } from "../format";
 import { isShown, nodeRef, podRef, show } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
-import { PodChip, podKey, StateBadge } from "../ui/Pod";
+import { Chips } from "../ui/Chips";
+import { StateBadge } from "../ui/Pod";
 import { Showing } from "../ui/Text";
 import { Ghosts } from "./Ghosts";
 import { EvictionRank, RequestedLane, UsedLane } from "./Lanes";
@@ -14,6 +14,7 @@ import { footprint, reserved, widthOn, type Scale } from "./scale";
 import { Thresholds } from "./Thresholds";
 
 const SLIVER_REM = 0.4;
+/** A pod thinner than this cannot carry its name, so a chip under the bars does. */
 const NAMELESS_REM = 3.6;
 const CHIPS_AT_FIRST = 8;
 
@@ -42,7 +43,16 @@ export function FullRow({ node, scale, closable }: { node: NodeRow; scale: Scale
         <Thresholds node={node} scale={scale} />
       </div>
       <Figures node={node} />
-      <Chips pods={narrowerThan(NAMELESS_REM)}>
+      <Chips
+        pods={narrowerThan(NAMELESS_REM)}
+        atFirst={CHIPS_AT_FIRST}
+        detail={(pod) => (
+          <>
+            <EvictionRank pod={pod} />
+            {pod.state !== "running" && <StateBadge state={pod.state} />}
+          </>
+        )}
+      >
         {node.pods && <Showing shown={pods.length} total={node.podCount} />}
       </Chips>
     </article>
@@ -121,29 +131,6 @@ function Figures({ node }: { node: NodeRow }) {
         {node.limits > 0 && node.unlimited > 0 && ` + ${whole(node.unlimited)} unlimited`}
         {node.limits === 0 && node.unlimited > 0 && "no limits"}
       </p>
-    </div>
-  );
-}
-
-/** Names the pods whose segments are too thin to carry a name. */
-function Chips({ pods, children }: { pods: PodMark[]; children: ComponentChildren }) {
-  const [all, setAll] = useState(false);
-  const needsAttention = (pod: PodMark) => pod.evictionRank === 1 || pod.state === "crash-looping";
-  const shown = pods.filter((pod, index) => all || index < CHIPS_AT_FIRST || needsAttention(pod));
-  return (
-    <div class="chips">
-      {shown.map((pod) => (
-        <PodChip key={podKey(pod)} pod={pod}>
-          <EvictionRank pod={pod} />
-          {pod.state !== "running" && <StateBadge state={pod.state} />}
-        </PodChip>
-      ))}
-      {pods.length > CHIPS_AT_FIRST && (
-        <button class="chip more" onClick={() => setAll(!all)}>
-          {all ? "fewer" : `${pods.length - shown.length} more`}
-        </button>
-      )}
-      {children}
     </div>
   );
 }

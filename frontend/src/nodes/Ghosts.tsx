@@ -1,7 +1,7 @@
 import type { NodeRow } from "../api/types";
 import { podRef, show } from "../router";
 import { useSession } from "../session/session";
-import { podKey, STATES } from "../ui/Pod";
+import { isAlive, podKey, STATES } from "../ui/Pod";
 import { peak, widthOn, type Scale } from "./scale";
 
 const LINGER_MS = 3_600_000;
@@ -12,7 +12,11 @@ const LABEL_REM = 10;
 export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; place: "lane" | "above" }) {
   const { ghosts, picture } = useSession();
   const since = (picture.value?.now ?? 0) - LINGER_MS;
-  const here = ghosts.value.filter((ghost) => ghost.node === node.name && ghost.at > since);
+  // An OOM kill leaves its pod in place. After any other ending, a running namesake is a new pod.
+  const running = new Set(node.pods?.filter(isAlive).map(podKey));
+  const here = ghosts.value
+    .filter((ghost) => ghost.node === node.name && ghost.at > since)
+    .filter((ghost) => ghost.ending === "oom-killed" || !running.has(podKey(ghost)));
   const latest = [...new Map(here.map((ghost) => [podKey(ghost), ghost])).values()].slice(-MOST_ON_A_NODE);
   const free = Math.min(node.hardLine, scale.bytes) - peak(node.system) - peak(node.used);
   const fitsLane = widthOn(scale, free) >= LABEL_REM * latest.length;

@@ -89,6 +89,9 @@ export function UsedLane({ node, scale, pods }: LaneProps) {
       ))}
       <Filler kind="merged" amount={merged} span={span} label={mergedLabel(node, pods)} />
       <Ghosts node={node} scale={scale} place="lane" />
+      {node.podCount > 0 && node.pods?.every((pod) => pod.assumed && pod.request === 0) && (
+        <p class="hint lane-note">Nothing is requested, so no usage is assumed. Select a pod to set it.</p>
+      )}
     </div>
   );
 }
@@ -99,7 +102,8 @@ function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capa
   const usage = dragged ?? clock.read(pod.usage);
   const assumed = pod.assumed && dragged === null;
   const { icon: StateIcon, word } = STATES[pod.state];
-  const description = `${pod.name}: ${word}, ${assumed ? "assumed to use" : "uses"} ${bytes(usage)}`;
+  const rank = pod.evictionRank === null ? "" : `, number ${pod.evictionRank} in line for eviction`;
+  const description = `${pod.name}: ${pod.qos}, ${word}, ${assumed ? "assumed to use" : "uses"} ${bytes(usage)}${rank}`;
   return (
     <span class="slot" data-dragged={dragged !== null} style={{ width: percent(usage, span) }}>
       <button
@@ -108,7 +112,7 @@ function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capa
         data-state={pod.state}
         data-assumed={assumed}
         aria-pressed={isShown(podRef(pod))}
-        aria-label={description}
+
         title={description}
         onClick={() => show(podRef(pod))}
       >
@@ -133,7 +137,7 @@ interface LabelProps {
 
 export function SegmentLabel({ pod, amount, children }: LabelProps) {
   return (
-    <span class="segment-label">
+    <span class="segment-label" aria-hidden="true">
       {children}
       <span class="segment-text">
         <PodName pod={pod} />

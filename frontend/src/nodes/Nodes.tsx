@@ -1,5 +1,7 @@
 import "./nodes.css";
 import "./lanes.css";
+import "./marks.css";
+import "./density.css";
 import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Picture, PodMark } from "../api/types";
@@ -34,7 +36,7 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
 
   return (
     <section class={`nodes ${density(totals)}`} aria-label="Nodes">
-      <div class="node-grid axis-row" hidden={compact && !session.openNodes.value.length}>
+      <div class="node-grid axis-row" data-collapsed={compact}>
         <span class="hint">Memory</span>
         <div class="axis" ref={axis} aria-hidden="true">
           {ticks(scale).map((tick) => (
@@ -49,6 +51,12 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
           </Button>
         )}
       </div>
+      {compact && (
+        <p class="hint">
+          Bars show usage and ticks show requests. Select a node to open it.{" "}
+          <Showing shown={nodes.length} total={total} />
+        </p>
+      )}
       <div class="node-list">
         {nodes.map((node) =>
           !compact || session.openNodes.value.includes(node.name) ? (
@@ -59,7 +67,6 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
         )}
       </div>
       <ul class="legend" aria-label="Legend">
-        {compact && <li>Bars show usage, ticks show requests. Select a node to open it.</li>}
         {(Object.keys(QOS_TAGS) as PodMark["qos"][]).map((qos) => (
           <li>
             <QosTag qos={qos} /> {qos}
@@ -81,12 +88,9 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
         )}
         {session.info.canEdit && (
           <li>
-            <i class="swatch grabbable" /> drag to change usage
+            <i class="swatch grabbable" /> drag usage
           </li>
         )}
-        <li>
-          <Showing shown={nodes.length} total={total} />
-        </li>
       </ul>
     </section>
   );

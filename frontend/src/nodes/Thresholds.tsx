@@ -3,7 +3,11 @@ import type { NodeRow } from "../api/types";
 import { bytes, percent } from "../format";
 import { useSession } from "../session/session";
 import { Countdown } from "../ui/Countdown";
-import type { Scale } from "./scale";
+import { widthOn, type Scale } from "./scale";
+
+// A label stands left of its line, unless it would meet the caption at the start of the bar.
+const CROWDED_REM = 24;
+const LABEL_REM = 9;
 
 export function Thresholds({ node, scale }: { node: NodeRow; scale: Scale }) {
   const { clock } = useSession();
@@ -24,7 +28,12 @@ export function Thresholds({ node, scale }: { node: NodeRow; scale: Scale }) {
       <Line kind="hard" at={node.hardLine} scale={scale} crossed={headroom < 0}>
         {node.hardLine < node.capacity ? (
           <>
-            <b>{bytes(Math.abs(headroom))}</b> {headroom < 0 ? "past the eviction line" : "to eviction"}
+            <b>{bytes(Math.abs(headroom))}</b>{" "}
+            {headroom < 0
+              ? "past the eviction line"
+              : node.softLine === null
+                ? "to eviction"
+                : "to hard eviction"}
           </>
         ) : headroom > 0 ? (
           <>
@@ -48,13 +57,14 @@ interface LineProps {
 
 function Line({ kind, at, scale, crossed, children }: LineProps) {
   const beyond = at > scale.bytes;
+  const offset = widthOn(scale, at);
   return (
     <span
       class={`threshold ${kind}`}
       data-crossed={crossed}
       data-beyond={beyond}
-      data-side={at < scale.bytes / 2 ? "right" : "left"}
-      style={{ left: percent(Math.min(at, scale.bytes), scale.bytes) }}
+      data-side={offset < CROWDED_REM && scale.rem - offset > LABEL_REM ? "right" : "left"}
+      style={{ left: percent(Math.min(at, scale.bytes), scale.bytes), "--offset": `${offset}rem` }}
     >
       <span class="threshold-label">
         {children}

@@ -16,6 +16,11 @@ const WORDINGS = [
 
 export const showSubject = ({ kind, namespace, name }: FeedItem) => show({ kind, namespace, name });
 
+export function EventGlyph({ item }: { item: FeedItem }) {
+  const Icon = (item.ending && STATES[item.ending].icon) ?? TriangleAlert;
+  return item.warning || item.ending ? <Icon class="bad" aria-label="Warning" /> : null;
+}
+
 export function FeedPanel() {
   const items = useSession().feed.value;
   const [verbatim, setVerbatim] = useState(false);
@@ -45,13 +50,12 @@ export function Feed({ items, verbatim }: { items: FeedItem[]; verbatim: boolean
   return (
     <ol class="feed">
       {[...lines].map(([key, { item, count }]) => {
-        const Icon = (item.ending && STATES[item.ending].icon) ?? TriangleAlert;
         return (
           <li key={key}>
             <button onClick={() => showSubject(item)}>
               <time>{stopwatch(item.at)}</time>
               <span>
-                {(item.warning || item.ending) && <Icon class="bad" aria-label="Warning" />}{" "}
+                <EventGlyph item={item} />{" "}
                 {verbatim && item.message ? (
                   <samp>
                     <b>{item.reason}</b> {item.kind.toLowerCase()}/{item.name}: {item.message}

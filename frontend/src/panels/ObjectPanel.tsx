@@ -3,7 +3,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { NodeRow, ObjectRef } from "../api/types";
 import { bytes, cores, whole } from "../format";
-import { nodeRef, show } from "../router";
+import { nodeRef } from "../router";
+import { DeleteDialog } from "../sandbox/DeleteDialog";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
@@ -11,17 +12,14 @@ import { EventsTab, YamlTab } from "./ObjectTabs";
 import { PanelHeader } from "./PanelHeader";
 
 export function ObjectPanel({ object }: { object: ObjectRef }) {
-  const { info, controls, nodes } = useSession();
+  const { info, nodes } = useSession();
   const node = object.kind === "Node" ? nodes.value.find(({ name }) => name === object.name) : undefined;
   const tabs = [...(node ? ["Summary"] : []), "YAML", "Events"];
   const [chosen, setTab] = useState<string | null>(null);
   const tab = chosen ?? tabs[0];
-  const remove = () => {
-    controls.remove(object);
-    show(null);
-  };
+  const [deleting, setDeleting] = useState(false);
   const deleteButton = (
-    <Button icon={Trash2} onClick={remove}>
+    <Button icon={Trash2} onClick={() => setDeleting(true)}>
       Delete
     </Button>
   );
@@ -47,6 +45,7 @@ export function ObjectPanel({ object }: { object: ObjectRef }) {
       {tab === "Summary" && node && <NodeSummary node={node} />}
       {tab === "YAML" && <YamlTab object={object} />}
       {tab === "Events" && <EventsTab object={object} />}
+      {deleting && <DeleteDialog object={object} onClose={() => setDeleting(false)} />}
     </section>
   );
 }

@@ -1,8 +1,8 @@
-import { FastForward, Pause, Play, Square, StepForward, TriangleAlert } from "lucide-preact";
+import { FastForward, Pause, Play, Square, StepForward } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { FeedItem } from "../api/types";
 import { whole } from "../format";
-import { showSubject } from "../panels/Feed";
+import { EventGlyph, showSubject } from "../panels/Feed";
 import { panel, show } from "../router";
 import { useSession, type Session } from "../session/session";
 import { Button } from "../ui/Button";
@@ -104,13 +104,13 @@ function LatestEvent() {
       )}
       {latest ? (
         <button title={latest.sentence} onClick={() => showSubject(latest)}>
-          {latest.warning && <TriangleAlert class="bad" aria-label="Warning" />}
+          <EventGlyph item={latest} />
           <span>
             <Ticked text={latest.sentence} />
           </span>
         </button>
       ) : (
-        <p class="hint">Nothing has happened yet.</p>
+        !waitsForPlay.value && <p class="hint">Nothing has happened yet.</p>
       )}
     </div>
   );
