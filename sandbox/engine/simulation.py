@@ -59,6 +59,10 @@ class Simulation:
             simulation.catch_up(changes)
         return simulation
 
+    def fork(self) -> Simulation:
+        """An independent copy, which shares this one's immutable records and has the same future."""
+        return Simulation.load([self.snapshot()])
+
     # Storing
 
     def catch_up(self, changes: Changes) -> None:

@@ -157,7 +157,7 @@ def test_the_eviction_api_never_breaks_a_budget(seed):
 
     def stormed(sim):
         if sim.next_due() != sim.now:  # so the budgets' status is current
-            fork = Simulation.load([sim.snapshot()])
+            fork = sim.fork()
             for _ in range(2):
                 fork.act(Evict(Target(selector="app")))
             for budget in sim.find(Target("PodDisruptionBudget")):

@@ -25,14 +25,13 @@ def failure_message(decision: Decision) -> str:
     if not decision.node_count:
         return NO_NODES
     if decision.blocker:
-        verdict = f"0/{decision.node_count} nodes are available: {decision.blocker}."
-    else:
-        verdict = tally(decision.node_count, [(each.reason, each.count) for each in decision.refusals])
-    return (
-        f"{verdict} no new claims to deallocate, preemption: {decision.preemption}"
-        if decision.preemption
-        else verdict
-    )
+        # The last two words are upstream's too: a later plugin misses the state it never got to write.
+        return f"0/{decision.node_count} nodes are available: {decision.blocker}. not found"
+    verdict = tally(decision.node_count, [(each.reason, each.count) for each in decision.refusals])
+    if decision.victims:
+        return verdict
+    preemption = decision.preemption and f", preemption: {decision.preemption}"
+    return f"{verdict} no new claims to deallocate{preemption}"
 
 
 def failure_cause(decision: Decision) -> str:
