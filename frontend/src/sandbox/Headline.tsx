@@ -22,7 +22,7 @@ export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | 
     ),
     ...(refused ? [`${plural(refused, "workload")} refused`] : []),
   ];
-  const inPassing = totals.pods - totals.running - totals.pending - totals.ended;
+  const starting = totals.pods - totals.running - totals.pending - totals.ended;
   const quiet = totals.nodes ? "No pods yet" : "An empty cluster";
   return (
     <header class="headline">
@@ -37,7 +37,7 @@ export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | 
       {totals.nodes > 0 && (
         <p>
           {plural(totals.nodes, "node")} · {bytes(totals.requested)} of {bytes(totals.allocatable)} requested
-          {inPassing > 0 && ` · ${whole(inPassing)} starting or stopping`}
+          {starting > 0 && ` · ${whole(starting)} starting`}
           {totals.nodesUnderPressure > 0 && (
             <span class="badge" data-alarm>
               <TriangleAlert /> {whole(totals.nodesUnderPressure)} under pressure
