@@ -75,10 +75,20 @@ class QuotaItem(Drawn, frozen=True):
     holders: tuple[Holder, ...]
 
 
+class QueuedPod(Drawn, frozen=True):
+    """Waits for room in a quota, which is not stock Kubernetes: see `kubesandbox/over-quota`."""
+
+    name: str  # a pod, or `+N more`
+    workload: str
+    priority: int
+    wants: str  # what it will be charged: `pods=1, requests.memory=512Mi`
+
+
 class QuotaMeter(Drawn, frozen=True):
     namespace: str
     name: str
     items: tuple[QuotaItem, ...]
+    queued: tuple[QueuedPod, ...] = ()  # first in line first
 
 
 class Blocked(Drawn, frozen=True):
