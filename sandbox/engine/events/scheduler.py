@@ -28,7 +28,7 @@ def failure_message(decision: Decision) -> str:
         # The last two words are upstream's too: a later plugin misses the state it never got to write.
         return f"0/{decision.node_count} nodes are available: {decision.blocker}. not found"
     verdict = tally(decision.node_count, [(each.reason, each.count) for each in decision.refusals])
-    if decision.victims:
+    if decision.victims and not decision.preemption:
         return verdict
     preemption = decision.preemption and f", preemption: {decision.preemption}"
     return f"{verdict} no new claims to deallocate{preemption}"
@@ -112,7 +112,10 @@ class Unschedulable(Cause, frozen=True):
 
     def sentence(self, name: str) -> str:
         if victims := self.decision.victims:
-            return f"{name} fits nowhere, so it preempts {listed([bare(each) for each in victims])}."
+            does = (
+                "still waits for the room of" if self.decision.preemption else "fits nowhere, so it preempts"
+            )
+            return f"{name} {does} {listed([bare(each) for each in victims])}."
         return f"{name} stays Pending: {failure_cause(self.decision)}."
 
 

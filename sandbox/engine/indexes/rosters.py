@@ -22,7 +22,7 @@ TEMPLATE_GENERATION = "pod-template-generation"
 STAMPED = (REVISION, POD_NAME, POD_INDEX, COMPLETION_INDEX, TEMPLATE_GENERATION)
 
 Slot = Any
-"""What a pod stands for: a DaemonSet's node, a StatefulSet's ordinal or a Job's index. "" or -1 if nothing."""
+"""What a pod stands for: a DaemonSet's node, a StatefulSet's ordinal or a Job's index. Else "" or -1."""
 
 
 def _number(text: str) -> int:

@@ -22,7 +22,10 @@ Rows = Ints | slice
 ALL_ROWS = slice(None)
 
 # The kinds of change after which a pod that was turned down is worth another try.
-NODE_CHANGED, POD_LEFT, POD_ARRIVED, OTHER_CHANGE = 1, 2, 4, 8
+NODE_CHANGED = 1  # it joined, or may take pods that it did not
+POD_LEFT = 2
+BALANCE_MOVED = 4  # a pod arrived or began to stop, or a node closed or went: news to spread and affinity
+OTHER_CHANGE = 8
 ANY_CHANGE = 15
 
 

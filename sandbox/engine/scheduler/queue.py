@@ -15,7 +15,7 @@ from sandbox.engine.records import MINUTE, Decision, Ending, Pod, Resource, Wait
 from sandbox.engine.scheduler import preemption
 from sandbox.engine.scheduler.cycle import Cycle
 from sandbox.engine.scheduler.filtering import DETAILED_UP_TO
-from sandbox.engine.scheduler.framework import ANY_CHANGE, NODE_CHANGED, OTHER_CHANGE, POD_ARRIVED, POD_LEFT
+from sandbox.engine.scheduler.framework import ANY_CHANGE, BALANCE_MOVED, NODE_CHANGED, OTHER_CHANGE, POD_LEFT
 
 _LONGEST_PARKING = 5 * MINUTE
 
@@ -36,8 +36,8 @@ class Scheduler:
         """Decide on one pod, or on the parked pods. False if there is nothing to do."""
         cluster = self._cluster
         pod, stirred = cluster.pod_index.next_to_schedule(), cluster.counters.stirred
-        # Arrivals come in floods, so parked pods hear of them only when the queue is empty.
-        if stirred and (not pod or stirred != POD_ARRIVED):
+        # Placements come in floods, so parked pods hear of them only when the queue is empty.
+        if stirred and (not pod or stirred != BALANCE_MOVED):
             cluster.counters.stirred = 0
             self._unpark(stirred)
         elif pod:
@@ -63,6 +63,8 @@ class Scheduler:
         cycle = self._cycle_for(pod)
         if cycle.any_fits():
             node, decision = cycle.choose()
+            if node == cycle.nominated:
+                decision = _with_earlier_victims(decision, pod)
             cluster.put_pod(bound_to(node, pod, shape, decision.at, decision), shape)
             cluster.emit(pod, Scheduled(node, decision.feasible))
             self._version = cluster.counters.version
@@ -71,6 +73,8 @@ class Scheduler:
             return
         decision, plan = self._without_room(cycle)
         nominated = cycle.nominated if decision.preemption.startswith("not eligible") else ""
+        if nominated:
+            decision = _with_earlier_victims(decision, pod)
         self._park(pod, cycle, decision, plan.node if plan else nominated)
         if plan:
             self._preempt(pod, shape, plan)
@@ -148,6 +152,10 @@ class Scheduler:
             cluster.put_pod(replace(pod, waiting=replace(pod.waiting, parked=0, backoff_until=backoff_until)))
 
 
+def _with_earlier_victims(decision: Decision, pod: Pod) -> Decision:
+    return replace(decision, victims=pod.decision.victims) if pod.decision else decision
+
+
 def _same_answer(old: Decision | None, new: Decision | None) -> bool:
     if not old or not new or new.victims:
         return False
@@ -177,9 +185,8 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
     held, holds = _room_held(old), _room_held(new)
     if held and held != holds:
         stir(cluster, POD_LEFT)
-    # To a spread constraint, a pod that starts to terminate is as much a change as one that arrives.
     if new and new.node and not (old and old.node and old.deleted == new.deleted):
-        stir(cluster, POD_ARRIVED)
+        stir(cluster, BALANCE_MOVED)
 
 
 def _room_held(pod: Pod | None) -> str:
@@ -187,7 +194,12 @@ def _room_held(pod: Pod | None) -> str:
 
 
 def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    stir(cluster, NODE_CHANGED)
+    stir(cluster, NODE_CHANGED if new and not (old and _offers_no_more(old, new)) else BALANCE_MOVED)
+
+
+def _offers_no_more(old: Resource, new: Resource) -> bool:
+    same = (old.labels, old.status["allocatable"]) == (new.labels, new.status["allocatable"])
+    return same and all(taint in new.spec.get("taints", ()) for taint in old.spec.get("taints", ()))
 
 
 def _on_surroundings(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:

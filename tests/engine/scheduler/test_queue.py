@@ -29,6 +29,7 @@ def test_a_preemptor_is_nominated_until_its_victims_have_gone():
         event["message"] == f"Preempted by pod {world.get('Pod', 'urgent')['metadata']['uid']} on node node1"
     )
     assert world.run(21).phases() == ["Running"]
+    assert "victim" in explain(world.sim, "default", "urgent").verdict
 
 
 def test_room_kept_for_a_nominated_pod_is_not_given_to_a_lower_one():

@@ -31,7 +31,6 @@ from sandbox.engine.scheduler.framework import (
 from sandbox.engine.scheduler.plugins.node_rules import matching_nodes, untolerated_counts
 
 
-
 def _with_every_label(cluster: Cluster, spreads: list[Spread]) -> Mask:
     mask: Mask = np.logical_and.reduce([cluster.nodes.domains(spread.topology)[0] > 0 for spread in spreads])
     return mask
