@@ -7,6 +7,9 @@ from typing import NamedTuple
 from sandbox.advice import workloads
 from sandbox.advice.pods import standing, verdict
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers.job import ending
+from sandbox.engine.events.jobs import why_failed
+from sandbox.engine.kubelet.heartbeat import live_node
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.records import Pod, Resource
 from sandbox.engine.simulation import Simulation
@@ -20,6 +23,11 @@ class Trouble(NamedTuple):
     name: str
     sentence: str
     message: str  # Kubernetes' own words, if it has any
+
+
+class _Finding(NamedTuple):
+    sentence: str
+    message: str
 
 
 def troubles(simulation: Simulation) -> list[Trouble]:
@@ -43,25 +51,59 @@ def _unwell(cluster: Cluster, pod: Pod) -> bool:
 
 
 def _of_workload(cluster: Cluster, workload: Resource) -> Trouble | None:
-    wanted, ready, updated = workloads.counts(workload)
-    stuck = [pod for pod in workloads.pods_of(cluster, workload) if _unwell(cluster, pod)]
-    stuck.sort(key=lambda pod: (pod.finished, -pod.serial))
-    progress = (
-        f"{ready:,} of {wanted:,} ready"
-        if ready < wanted or updated >= wanted
-        else f"{updated:,} of {wanted:,} updated"
-    )
+    examine = {"Job": _job, "CronJob": _cron_job}.get(workload.kind, _replicas)
+    if not (found := examine(cluster, workload)):
+        return None
+    return Trouble(workload.kind, workload.namespace, workload.name, *found)
+
+
+def _obstacle(cluster: Cluster, workload: Resource, pods: list[Pod]) -> _Finding | None:
     if retry := workloads.retry(cluster, workload):
         why, message = f"Its next pod is refused: {retry.denial.because()}.", retry.denial.message
-    elif stuck:
-        why, message = verdict(cluster, stuck[0]), standing(cluster, stuck[0]).message
-    elif min(ready, updated) < wanted:
-        why, message = (
-            "It is paused." if workload.spec.get("paused") else "Its controller has not caught up yet.",
-            "",
-        )
+    elif stuck := [pod for pod in pods if _unwell(cluster, pod) or _stranded(cluster, workload, pod)]:
+        worst = min(stuck, key=lambda pod: (pod.finished, -pod.serial))
+        why, message = verdict(cluster, worst), standing(cluster, worst).message
     else:
         return None
-    return Trouble(
-        workload.kind, workload.namespace, workload.name, f"{workload.name} has {progress}. {why}", message
+    return _Finding(f"{workload.name} has {workloads.progress(workload)}. {why}", message)
+
+
+def _stranded(cluster: Cluster, workload: Resource, pod: Pod) -> bool:
+    """Most controllers replace a pod that is Terminating on a lost node. These wait for it."""
+    waits = (
+        workload.kind in ("StatefulSet", "DaemonSet") or workload.spec.get("podReplacementPolicy") == "Failed"
     )
+    return waits and pod.deleted is not None and not live_node(cluster, pod.node)
+
+
+def _replicas(cluster: Cluster, workload: Resource) -> _Finding | None:
+    found = _obstacle(cluster, workload, workloads.pods_of(cluster, workload))
+    if found or workloads.state(workload) == "done":
+        return found
+    why = "It is paused." if workload.spec.get("paused") else "Its controller has not caught up yet."
+    return _Finding(f"{workload.name} has {workloads.progress(workload)}. {why}", "")
+
+
+def _job(cluster: Cluster, job: Resource) -> _Finding | None:
+    pods = cluster.pods_of(job.uid)
+    if not (ended := ending(job)):
+        # A failure that has been retried is behind it.
+        under_way = [pod for pod in pods if not pod.finished]
+        return None if job.spec["suspend"] else _obstacle(cluster, job, under_way or pods[-1:])
+    if ended["type"] == "Complete":
+        return None
+    last = [verdict(cluster, pod) for pod in [pod for pod in pods if pod.phase == "Failed"][-1:]]
+    return _Finding(
+        " ".join([f"{job.name} has failed: {why_failed(ended['reason'])}.", *last]), ended["message"]
+    )
+
+
+def _cron_job(cluster: Cluster, cron: Resource) -> _Finding | None:
+    if retry := workloads.retry(cluster, cron):
+        denial = retry.denial
+        return _Finding(
+            f"{cron.name} cannot create its next {retry.creating}: {denial.because()}.", denial.message
+        )
+    jobs = cluster.owned_by(cron, "Job")
+    latest = [job for job in jobs if not ending(job)] + [job for job in jobs if ending(job)][-1:]
+    return next(filter(None, (_job(cluster, job) for job in latest)), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sandbox.engine.admission.workloads import workload_notices
 from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
 from sandbox.engine.objects.profiles import DEFAULT_SCHEDULER
 from sandbox.engine.records import Json
@@ -29,6 +30,7 @@ def notices(kind: Kind, item: Json) -> list[str]:
             found.append(
                 f"it has no profile named {DEFAULT_SCHEDULER}, so pods that name no scheduler will wait"
             )
+    found += workload_notices(kind.name, item)
     metadata = item["metadata"]
     if "finalizers" in metadata:
         found.append("finalizers are kept, but do not hold up deletion")

@@ -19,7 +19,7 @@ from sandbox.picture.types import Blocked, KeptObject, Picture, Totals, Workload
 
 MOST_LISTED = 200
 ALL_OPEN_UP_TO = 12
-_DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", *(SIMULATED & set(WORKLOADS))}
+_DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", *WORKLOADS}
 
 
 def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
@@ -80,7 +80,7 @@ def _workload(cluster: Cluster, workload: Resource) -> WorkloadRow:
         blocked = Blocked(
             denial.quota,
             denial.message,
-            f"{workload.name} cannot create a pod: {denial.because()}.",
+            f"{workload.name} cannot create a {retry.creating}: {denial.because()}.",
             retry.at,
         )
     wanted, ready, updated = workloads.counts(workload)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from sandbox.engine.admission.defaults import CONSTANTS, RULES
+from sandbox.engine.admission.workloads import as_v2
 from sandbox.engine.objects.kinds import FIELDS
 from sandbox.engine.objects.quantity import canonical
 from sandbox.engine.records import Json
@@ -19,10 +20,11 @@ Path = tuple[Any, str | int] | None
 _JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "bool", int: "number", float: "number"}
 _RANGES = {"int32": 2**31, "int64": 2**63, "intstr": 2**31}
 # The schema does not say which fields are pointers, and only pointers keep a zero value.
-_EMPTY_MATTERS = {"storageClassName"}
+_EMPTY_MATTERS = {"storageClassName", "policies"}
 _ZERO_IS_UNSET = {
     "hostNetwork", "hostPID", "hostIPC", "hostPort", "readOnly", "stdin", "tty",
     "paused", "minReadySeconds", "unschedulable", "globalDefault",
+    "initialDelaySeconds", "periodSeconds", "successThreshold", "failureThreshold",
 }  # fmt: skip
 # Structs that Go holds by value: there even when nobody wrote them.
 _ALWAYS_PRESENT = {
@@ -43,6 +45,11 @@ class DecodingError(ValueError):
 def decode(item: Json, type_name: str) -> tuple[Json, list[str]]:
     """The object as it would be stored, and the paths of the fields that the schema does not have."""
     unknown: list[str] = []
+    if type_name == "v1.HorizontalPodAutoscaler":
+        # One that has been merged into a stored object has fields of both versions.
+        if not (isinstance(item.get("metadata"), dict) and "uid" in item["metadata"]):
+            item = _struct(item, type_name, None, unknown)
+        item, type_name = as_v2(item) | {"status": None}, "v2.HorizontalPodAutoscaler"
     return _struct(item, type_name, None, unknown), sorted(unknown)
 
 
@@ -58,7 +65,7 @@ def _struct(value: Json, type_name: str, path: Path, unknown: list[str]) -> Json
                 result[name] = raw
         elif raw is not None:
             read = _value(raw, wanted, type_name, (path, name), unknown)
-            if read or (wanted[0] not in "[{" and name not in _ZERO_IS_UNSET):
+            if read or name in _EMPTY_MATTERS or (wanted[0] not in "[{" and name not in _ZERO_IS_UNSET):
                 result[name] = read
     for name in _ALWAYS_PRESENT.get(type_name, ()):
         if name not in result:

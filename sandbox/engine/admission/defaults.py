@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from sandbox.engine.admission.workloads import WORKLOAD_RULES
 from sandbox.engine.objects.quantity import spelled
 from sandbox.engine.objects.resources import (
     COMPUTE,
@@ -20,6 +21,9 @@ CONSTANTS: dict[str, Json] = {
     },
     "v1.ContainerPort": {"protocol": "TCP"},
     "v1.Probe": {"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3},
+    "v1.GRPCAction": {"service": ""},
+    "v1.ResourceFieldSelector": {"divisor": "0"},
+    "v1.HostPathVolumeSource": {"type": ""},
     "v1.HTTPGetAction": {"path": "/", "scheme": "HTTP"},
     "v1.ObjectFieldSelector": {"apiVersion": "v1"},
     "v1.ConfigMapVolumeSource": {"defaultMode": 0o644},
@@ -48,6 +52,16 @@ def _container(container: Json) -> None:
         name, pinned, _ = container.get("image", "").partition("@")
         tag = name.rpartition("/")[2].partition(":")[2]
         container["imagePullPolicy"] = "Always" if tag == "latest" or not (tag or pinned) else "IfNotPresent"
+
+
+def _volume(volume: Json) -> None:
+    if volume.keys() <= {"name"}:
+        volume["emptyDir"] = {}
+
+
+def _pod_spec(spec: Json) -> None:
+    if account := spec.get("serviceAccountName") or spec.get("serviceAccount"):
+        spec["serviceAccountName"] = spec["serviceAccount"] = account
 
 
 def _deployment(spec: Json) -> None:
@@ -86,17 +100,22 @@ def _pod(pod: Json) -> None:
 
 RULES: dict[str, Callable[[Json], None]] = {
     "v1.Container": _container,
+    "v1.Volume": _volume,
+    "v1.PodSpec": _pod_spec,
     "v1.DeploymentSpec": _deployment,
     "v1.LimitRangeItem": _limit_range_item,
     "v1.ServicePort": _service_port,
     "v1.Namespace": _namespace,
     "v1.Pod": _pod,
+    **WORKLOAD_RULES,
 }
 
 
 def for_pod(template_spec: Json) -> Json:
-    """A copy with the defaults that a pod gets and a template does not. Admission may change its containers."""
+    """A copy with the defaults that only a pod gets. Admission may change its containers."""
     spec = {"enableServiceLinks": True, **template_spec}
+    if spec["terminationGracePeriodSeconds"] < 0:
+        spec["terminationGracePeriodSeconds"] = 1
     for field in ("initContainers", "containers"):
         if field in spec:
             spec[field] = [dict(container) for container in spec[field]]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sandbox.engine.admission.objects import admit, check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
+from sandbox.engine.admission.workloads import prepare
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, forbidden
 from sandbox.engine.identity import generated_name, uid_of
@@ -20,6 +21,11 @@ _LASTING_NAMESPACES = ("default", "kube-system", "kube-public")
 _FIRST_STATUS: dict[str, Json] = {
     "Namespace": {"phase": "Active"},
     "ReplicaSet": {"replicas": 0},
+    "StatefulSet": {"replicas": 0, "availableReplicas": 0},
+    "DaemonSet": dict.fromkeys(
+        ("currentNumberScheduled", "numberMisscheduled", "desiredNumberScheduled", "numberReady"), 0
+    ),
+    "HorizontalPodAutoscaler": {"desiredReplicas": 0},
     "PodDisruptionBudget": dict.fromkeys(
         ("currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"), 0
     ),
@@ -33,6 +39,8 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
         check_namespace(cluster, kind, metadata)
     if "name" not in metadata and "generateName" in metadata:
         metadata["name"] = generated_name(metadata["generateName"], entropy)
+    uid = uid_of(entropy)
+    prepare(kind.name, item, uid, None)
     if not validated:
         validate(kind, item)
     namespace, name = metadata.get("namespace", ""), metadata["name"]
@@ -47,7 +55,7 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
         kind.name,
         namespace,
         name,
-        uid_of(entropy),
+        uid,
         cluster.now,
         cluster.counters.version + 1,
         {},
@@ -59,6 +67,7 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
 
 
 def update(cluster: Cluster, kind: Kind, resource: Resource, item: Json, old: Json) -> Resource:
+    prepare(kind.name, item, resource.uid, old)
     validate(kind, item, old)
     admit(cluster, kind, item, old)
     new = _filled(cluster, cluster.resources[resource.key], item, old)

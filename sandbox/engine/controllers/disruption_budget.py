@@ -6,7 +6,7 @@ from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers.ownership import find_owner
 from sandbox.engine.indexes.resources import pod_selector
 from sandbox.engine.objects.conditions import with_condition
-from sandbox.engine.objects.kinds import KINDS
+from sandbox.engine.objects.kinds import KINDS, SCALABLE
 from sandbox.engine.objects.metadata import scaled
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Resource
@@ -59,7 +59,7 @@ def _replicas_behind(cluster: Cluster, pods: list[Pod]) -> int:
         if not shape.owner:
             continue
         kind = KINDS.get(shape.owner.kind)
-        if kind and kind.name not in ("ReplicaSet", "StatefulSet", "Deployment"):
+        if kind and kind.name not in SCALABLE:
             raise _NoScaleError(f"{kind.resource} does not implement the scale subresource")
         owner = find_owner(cluster, shape.owner, shape.namespace)
         if owner and owner.owner and owner.owner.kind == "Deployment":

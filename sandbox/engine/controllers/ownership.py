@@ -5,7 +5,9 @@ from __future__ import annotations
 from sandbox.engine.apiserver import resources
 from sandbox.engine.apiserver.pods import delete_pod, rewrite
 from sandbox.engine.cluster import ANY_KIND, Cluster, Controller, by_serial
+from sandbox.engine.identity import uid_of
 from sandbox.engine.indexes.resources import oldest_first, pod_selector
+from sandbox.engine.indexes.rosters import ROSTERED, STAMPED, ordinal
 from sandbox.engine.objects.kinds import KINDS, resource_key
 from sandbox.engine.objects.metadata import owner_of, owner_reference, shared_metadata
 from sandbox.engine.objects.shapes import PodShape
@@ -25,13 +27,15 @@ def find_owner(cluster: Cluster, owner: Owner | None, namespace: str) -> Resourc
 
 
 def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
-    """Adopt the orphans that the owner's selector matches, let go of pods that it no longer does, and return its own."""
+    """Adopt orphans that the selector matches, let go of pods that it no longer does, and return the rest."""
     selector, index = pod_selector(owner), cluster.pod_index
     strays = [g for g in index.by_owner.get(owner.uid, {}).values() if not selector.matches(g.shape.labels)]
     if "" in index.by_owner:
         strays += [group for group in index.matching(owner.namespace, selector) if not group.shape.owner]
-    for pod in sorted([pod for group in strays for pod in group.pods.values() if pod.active], key=by_serial):
+    for pod in sorted([pod for group in strays for pod in group.pods.values()], key=by_serial):
         template = cluster.shape(pod).template
+        if not _claimable(owner, pod) and not (template.owner and owner.kind in ROSTERED):
+            continue
         metadata = shared_metadata(template)
         others = [each for each in metadata.get("ownerReferences", ()) if not each.get("controller")]
         metadata["ownerReferences"] = (
@@ -41,16 +45,41 @@ def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
     return cluster.pods_of(owner.uid)
 
 
+def _claimable(owner: Resource, pod: Pod) -> bool:
+    if owner.kind == "StatefulSet":
+        return pod.deleted is None and ordinal(pod.name, owner.name) >= 0
+    return pod.active
+
+
+def claim_roster(cluster: Cluster, owner: Resource) -> None:
+    """The same for an owner with a roster, without reading every pod when there is nothing to do."""
+    selector, index = pod_selector(owner), cluster.pod_index
+    roster, bare = index.rosters.get(owner.uid), index.by_owner.get("", {})
+    # A selector on a label that the controller stamps would have it disown each pod as it made it.
+    labels = owner.spec["template"]["metadata"].get("labels", {})
+    unstamped = {label: labels[label] for label in STAMPED if label in labels}
+    few_bare = len(bare) <= len(index.by_owner.get(owner.uid, ()))
+    shapes = [
+        each.shape for each in (bare.values() if few_bare else index.matching(owner.namespace, selector))
+    ]
+    if any(
+        not each.owner and each.namespace == owner.namespace and selector.matches(each.labels)
+        for each in shapes
+    ) or (roster and not all(selector.matches(dict(each) | unstamped) for each in roster.labellings)):
+        claim_pods(cluster, owner)
+
+
 def _wake_owner(cluster: Cluster, owner: Owner, namespace: str) -> None:
     if owner.kind in cluster.controllers:
         cluster.wake(owner.kind, f"{owner.kind}/{namespace}/{owner.name}")
 
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
+    if not new and old and "PersistentVolumeClaim" in cluster.index.by_kind and old.key not in cluster.pods:
+        _collect_if_owner(cluster, uid_of(old.entropy))
     if shape.owner_task:
-        if (
-            shape.owner_task in cluster.state.queue.rows
-        ):  # nearly always, and this runs for every change to a pod
+        # Nearly always, and this runs for every change to a pod.
+        if shape.owner_task in cluster.state.queue.rows:
             return
         assert shape.owner
         _wake_owner(cluster, shape.owner, shape.namespace)
@@ -72,8 +101,13 @@ def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -
         _wake_owner(cluster, subject.owner, subject.namespace)
         if not old:
             _collect_if_orphaned(cluster, subject.owner, subject.namespace)
-    if not new and (subject.uid in cluster.index.by_owner or subject.uid in cluster.pod_index.by_owner):
-        cluster.wake(OWNERSHIP.name, subject.uid)
+    if not new:
+        _collect_if_owner(cluster, subject.uid)
+
+
+def _collect_if_owner(cluster: Cluster, uid: str) -> None:
+    if uid in cluster.index.by_owner or uid in cluster.pod_index.by_owner:
+        cluster.wake(OWNERSHIP.name, uid)
 
 
 def _collect_if_orphaned(cluster: Cluster, owner: Owner, namespace: str) -> None:

@@ -2,26 +2,72 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 
+from sandbox.engine.admission.defaults import for_pod
+from sandbox.engine.apiserver.pods import PodMaker
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.indexes.rosters import Roster, Slot
+from sandbox.engine.objects.metadata import owner_of, owner_reference
 from sandbox.engine.records import SECOND, Json, Pod, Resource
 
 DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 
 
 def available(cluster: Cluster, owner: Resource, pods: Iterable[Pod]) -> list[Pod]:
-    """The pods that have been Ready for minReadySeconds. The owner is woken when the next one will have been."""
+    """Those that have been Ready for minReadySeconds. The owner is woken when the next one has."""
     ready = [pod for pod in pods if pod.ready]
     wait = owner.spec.get("minReadySeconds", 0) * SECOND
     if not wait:
         return ready
     ripe = {pod.key: (pod.ready_changed or pod.started or 0) + wait for pod in ready}
     if later := [at for at in ripe.values() if at > cluster.now]:
-        cluster.wake_at(owner.kind, owner.key, min(later))
-        cluster.busy_until(max(later))
+        _await_ripening(cluster, owner, min(later), max(later))
     return [pod for pod in ready if ripe[pod.key] <= cluster.now]
+
+
+def roster_of(cluster: Cluster, owner: Resource) -> Roster:
+    """Ask again after creating or deleting pods: it comes with the first and goes with the last."""
+    return cluster.pod_index.rosters.get(owner.uid) or Roster()
+
+
+def unavailable(cluster: Cluster, owner: Resource, roster: Roster) -> dict[str, Slot]:
+    """The pods that are not Ready, or are Terminating, or have not been Ready for minReadySeconds."""
+    return roster.unwell | unripe(cluster, owner, roster)
+
+
+def unripe(cluster: Cluster, owner: Resource, roster: Roster) -> dict[str, Slot]:
+    wait = owner.spec.get("minReadySeconds", 0) * SECOND
+    if not wait:
+        return {}
+    recent = roster.ready[bisect_left(roster.ready, (cluster.now - wait + 1,)) :]
+    if recent:
+        _await_ripening(cluster, owner, recent[0][0] + wait, recent[-1][0] + wait)
+    return {key: slot for _, slot, key in recent}
+
+
+def _await_ripening(cluster: Cluster, owner: Resource, first: int, last: int) -> None:
+    cluster.wake_at(owner.kind, owner.key, first)
+    cluster.busy_until(last)
+
+
+def stamped_pod(
+    cluster: Cluster, owner: Resource, template: Json, stamps: Json, spec: Json, *, name: str = ""
+) -> Pod:
+    """Create a pod that differs from its template by some metadata and some fields of its spec."""
+    metadata: Json = {
+        "namespace": owner.namespace,
+        "generateName": stamps.get("generateName", f"{owner.name}-"),
+        "ownerReferences": [owner_reference(owner_of(owner))],
+    }
+    for field in ("labels", "annotations"):
+        if values := template["metadata"].get(field, {}) | stamps.get(field, {}):
+            metadata[field] = values
+    # Only a label made from a long name can be wrong, if the template was right.
+    valid = all(len(value) <= 63 for value in stamps["labels"].values())
+    return PodMaker(cluster, metadata, for_pod(template["spec"] | spec), validated=valid).create(name)
 
 
 def counters(**counts: int) -> Json:

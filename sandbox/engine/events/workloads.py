@@ -51,7 +51,8 @@ class CreateFailed(Cause, frozen=True):
         return f"Error creating: {self.denial.message}"
 
     def sentence(self, name: str) -> str:
-        return f"{name} could not create a pod: {self.denial.because()}. It tries again in {span(self.retry_in)}."
+        why, wait = self.denial.because(), span(self.retry_in)
+        return f"{name} could not create a pod: {why}. It tries again in {wait}."
 
 
 class Scaled(Cause, frozen=True):
@@ -65,7 +66,8 @@ class Scaled(Cause, frozen=True):
         return f"Scaled {direction} replica set {self.replica_set} from {self.before} to {self.after}"
 
     def sentence(self, name: str) -> str:
-        return f"{name} scaled its ReplicaSet {self.replica_set} from {self.before:,} to {plural(self.after, 'pod')}."
+        after = plural(self.after, "pod")
+        return f"{name} scaled its ReplicaSet {self.replica_set} from {self.before:,} to {after}."
 
 
 class ReplicaSetRefused(Cause, frozen=True):
@@ -87,4 +89,7 @@ class TimedOut(Cause, frozen=True):
     deadline: int
 
     def sentence(self, name: str) -> str:
-        return f"The rollout of {name} has made no progress for {span(self.deadline)}. Nothing is rolled back, and retries go on."
+        return (
+            f"The rollout of {name} has made no progress for {span(self.deadline)}. "
+            "Nothing is rolled back, and retries go on."
+        )

@@ -58,9 +58,11 @@ KINDS |= SINGLETONS
 _BY_WORD = {word: kind for kind in KINDS.values() for word in (kind.name.lower(), kind.plural)}
 
 WORKLOADS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob")
+SCALABLE = ("Deployment", "ReplicaSet", "StatefulSet")
 SIMULATED = {
-    "Deployment", "KubeSchedulerConfiguration", "LimitRange", "Namespace", "Node", "PersistentVolume",
-    "PersistentVolumeClaim", "Pod", "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota",
+    *WORKLOADS, "ControllerRevision", "HorizontalPodAutoscaler",
+    "KubeSchedulerConfiguration", "LimitRange", "Namespace", "Node", "PersistentVolume",
+    "PersistentVolumeClaim", "Pod", "PodDisruptionBudget", "PriorityClass", "ResourceQuota",
     "RuntimeClass", "Service", "Settings", "StorageClass",
 }  # fmt: skip
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from sandbox.engine.admission.validation import (
+    autoscalers,
     configuration,
     fields,
+    jobs,
     placement,
     pods,
     policies,
     resources,
+    sets,
     workloads,
 )
 from sandbox.engine.admission.validation.fields import Problems
@@ -37,6 +40,7 @@ def _check_node(problems: Problems, item: Json, old: Json | None) -> None:
             resources.check_amount(problems, f"status.{field}.{name}", name, text)
 
 
+_NAME_RULES = fields.NAME_RULES | {"StatefulSet": fields.dns_label}
 _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
     "Pod": _check_pod,
     "Node": _check_node,
@@ -44,6 +48,12 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
     **configuration.SCHEDULING_CHECKS,
     "Deployment": workloads.check_deployment,
     "ReplicaSet": workloads.check_replica_set,
+    "StatefulSet": sets.check_stateful_set,
+    "DaemonSet": sets.check_daemon_set,
+    "ControllerRevision": sets.check_revision,
+    "Job": jobs.check_job,
+    "CronJob": jobs.check_cron_job,
+    "HorizontalPodAutoscaler": autoscalers.check_autoscaler,
     "ResourceQuota": policies.check_quota,
     "LimitRange": policies.check_limit_range,
     "PriorityClass": policies.check_priority_class,
@@ -56,12 +66,10 @@ def validate(kind: Kind, item: Json, old: Json | None = None) -> None:
     name = metadata.get("name", "")
     if not name:
         problems.required("metadata.name", "name or generateName is required")
-    elif kind.name == "Namespace":
-        problems.each("metadata.name", name, fields.dns_label(name))
     else:
         # Kinds that are kept unread, such as RBAC roles, have looser rules of their own.
         rule = fields.dns_subdomain if kind.versions[kind.api_version] else fields.path_segment
-        problems.each("metadata.name", name, rule(name))
+        problems.each("metadata.name", name, _NAME_RULES.get(kind.name, rule)(name))
     fields.check_labels(problems, "metadata.labels", metadata.get("labels", {}))
     fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
     if kind.name in _CHECKS and name:

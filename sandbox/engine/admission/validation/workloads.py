@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sandbox.engine.admission.validation.fields import (
     Problems,
+    as_go,
     check_annotations,
     check_count_or_percent,
     check_labels,
@@ -25,15 +26,21 @@ def check_template(
 
 
 def check_replicated(
-    problems: Problems, spec: Json, noun: str, claimed_volumes: tuple[str, ...] = ()
+    problems: Problems, spec: Json, kind: str, claimed_volumes: tuple[str, ...] = ()
 ) -> None:
     """The selector and template of a workload whose pods run for ever."""
     selector = spec.get("selector")
     if selector is None:
-        problems.required("spec.selector")
+        if kind != "DaemonSet":
+            problems.required("spec.selector")
     elif not selector:
+        noun = "deployment" if kind == "ReplicaSet" else kind.lower()
         problems.invalid("spec.selector", selector, f"empty selector is invalid for {noun}")
+    before = len(problems)
     check_selector(problems, "spec.selector", selector)
+    if len(problems) > before:
+        problems.invalid("spec.selector", selector, "invalid label selector")
+        return
     template = spec["template"]
     labels = template["metadata"].get("labels")
     if not Selector.of(selector).matches(labels or {}):
@@ -43,14 +50,14 @@ def check_replicated(
     check_template(problems, "spec.template", template, claimed_volumes)
     problems.one_of("spec.template.spec.restartPolicy", template["spec"]["restartPolicy"], ("Always",))
     if "activeDeadlineSeconds" in template["spec"]:
-        why = "activeDeadlineSeconds in ReplicaSet is not Supported"
+        why = f"activeDeadlineSeconds in {kind} is not Supported"
         problems.forbidden("spec.template.spec.activeDeadlineSeconds", why)
 
 
-def check_replica_set(problems: Problems, item: Json, old: Json | None, noun: str = "deployment") -> None:
+def check_replica_set(problems: Problems, item: Json, old: Json | None) -> None:
     spec = item["spec"]
     problems.not_negative("spec", spec, "replicas", "minReadySeconds")
-    check_replicated(problems, spec, noun)
+    check_replicated(problems, spec, "ReplicaSet")
     if old:
         problems.immutable("spec.selector", spec.get("selector"), old["spec"]["selector"])
 
@@ -65,12 +72,14 @@ def check_deployment(problems: Problems, item: Json, old: Json | None) -> None:
             problems, f"{path}.maxUnavailable", rolling["maxUnavailable"], at_most_all=True
         )
         check_count_or_percent(problems, f"{path}.maxSurge", rolling["maxSurge"], at_most_all=False)
-        if rolling["maxUnavailable"] in (0, "0%") and rolling["maxSurge"] in (0, "0%"):
+        if {rolling["maxUnavailable"], rolling["maxSurge"]} <= {0, "0", "0%"}:
             problems.invalid(
                 f"{path}.maxUnavailable", rolling["maxUnavailable"], "may not be 0 when `maxSurge` is 0"
             )
     elif strategy["type"] != "Recreate":
-        problems.one_of("spec.strategy", strategy, ("Recreate", "RollingUpdate"))
+        problems.one_of(
+            "spec.strategy", as_go(strategy, "type", "rollingUpdate"), ("Recreate", "RollingUpdate")
+        )
     elif "rollingUpdate" in strategy:
         problems.forbidden(
             "spec.strategy.rollingUpdate", "may not be specified when strategy `type` is 'Recreate'"
