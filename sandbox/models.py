@@ -21,11 +21,13 @@ class Sandbox(models.Model):
 
     revision = models.BigIntegerField(default=0)
     clock = models.BigIntegerField(default=0)
+    version = models.BigIntegerField(default=0)  # the latest resourceVersion
     checkpoint_bytes = models.BigIntegerField(default=0)
     journal_bytes = models.BigIntegerField(default=0)  # since that checkpoint
 
     # Playback. Wall times are seconds since the epoch.
     playing = models.BooleanField(default=False)
+    held = models.BooleanField(default=False)  # paused on purpose, so that kubectl does not start it
     speed = models.FloatField(default=1)
     anchored_at = models.FloatField(default=0)  # the wall time that `clock` stands for
     until = models.BigIntegerField(null=True)
@@ -87,12 +89,20 @@ class JournalEntry(Part):
     revision = models.BigIntegerField()
     format = models.SmallIntegerField()
     clock = models.BigIntegerField()
+    version = models.BigIntegerField()  # the latest resourceVersion, which never falls
+    restores = models.BigIntegerField(null=True)  # the revision that a rewind went back to
     events = models.BinaryField(null=True)
     action = models.BinaryField(null=True)
     changes = models.BinaryField()
 
     class Meta:
         verbose_name_plural = "journal entries"
+        indexes = (
+            models.Index(name="entries_by_version", fields=["sandbox", "version", "revision"]),
+            models.Index(
+                name="rewinds", fields=["sandbox", "revision"], condition=models.Q(restores__isnull=False)
+            ),
+        )
 
 
 class Checkpoint(Part):

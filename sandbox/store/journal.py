@@ -31,11 +31,12 @@ def next_rows(
 ) -> list[JournalEntry | Checkpoint]:
     """Move `sandbox` on by a revision, and return the unsaved rows that record it."""
     sandbox.revision += 1
-    sandbox.clock = sim.now
+    sandbox.clock, sandbox.version = sim.now, changes.counters.version
     stamp = {"sandbox": sandbox, "revision": sandbox.revision, "format": FORMAT}
     entry = JournalEntry(
         **stamp,
         clock=sim.now,
+        version=sandbox.version,
         action=action,
         changes=encode(changes),
         events=encode(events) if events else None,

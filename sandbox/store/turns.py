@@ -17,7 +17,7 @@ from sandbox.engine.state import Changes
 from sandbox.models import Sandbox
 from sandbox.store import anchor, engines, hints, journal, rows
 
-_COMMITTED = ("revision", "clock", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
+_COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
 _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 _guard = threading.Lock()
 
