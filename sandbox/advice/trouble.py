@@ -10,7 +10,7 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers.job import ending
 from sandbox.engine.events.jobs import why_failed
 from sandbox.engine.kubelet.heartbeat import live_node
-from sandbox.engine.objects.kinds import WORKLOADS
+from sandbox.engine.objects.kinds import WORKLOADS, resource_key
 from sandbox.engine.records import Pod, Resource
 from sandbox.engine.simulation import Simulation
 
@@ -23,6 +23,10 @@ class Trouble(NamedTuple):
     name: str
     sentence: str
     message: str  # Kubernetes' own words, if it has any
+
+    @property
+    def key(self) -> str:
+        return resource_key(self.kind, self.namespace, self.name)
 
 
 class _Finding(NamedTuple):

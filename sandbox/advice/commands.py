@@ -1,0 +1,99 @@
+"""The shell commands that do an action on a real cluster."""
+
+from __future__ import annotations
+
+import json
+import shlex
+
+from sandbox.engine import actions
+from sandbox.engine.actions import Action, Target
+from sandbox.engine.apiserver.lookup import kind_for
+from sandbox.engine.objects.kinds import SINGLETONS
+from sandbox.engine.records import Json
+from sandbox.engine.simulation import Simulation
+from sandbox.formats.actions import read_action
+from sandbox.formats.yaml_out import to_yaml
+
+
+def kubectl(sim: Simulation, action: Json) -> list[str]:
+    """For a POSIX shell. What kubectl cannot do is a comment, and what only a sandbox has is left out."""
+    parsed = read_action(action)
+    if isinstance(parsed, actions.Apply):
+        return _apply(parsed.objects)
+    target = parsed.target
+    kind = kind_for(sim.cluster, target.kind)
+    if kind.name in SINGLETONS:
+        return []
+    names = [target.name] if target.name else [each["metadata"]["name"] for each in sim.find(target)]
+    scope = ["-n", target.namespace] if kind.namespaced else []
+    word = kind.qualified.lower() if "." in kind.name else kind.name.lower()
+    return [command for name in names if (command := _change(parsed, target, [word, name, *scope]))]
+
+
+def _change(action: Action, target: Target, subject: list[str]) -> str:
+    word, name = subject[:2]
+    match action:
+        case actions.Patch(patch=patch):
+            return _patch(subject, patch)
+        case actions.Resize(patch=patch):
+            return _line("patch", *subject, "--subresource", "resize", "-p", _compact(patch))
+        case actions.Delete(force=force):
+            return _line("delete", *subject, *(["--force", "--grace-period=0"] if force else []))
+        case actions.Evict():
+            eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
+            path = f"/api/v1/namespaces/{target.namespace}/pods/{name}/eviction"
+            return f"echo {shlex.quote(_compact(eviction))} | {_line('create', '--raw', path, '-f', '-')}"
+        case actions.Bind(node=node):
+            metadata = {"name": name, "namespace": target.namespace}
+            binding = {"apiVersion": "v1", "kind": "Binding", "metadata": metadata}
+            return _fed("create", [binding | {"target": {"kind": "Node", "name": node}}])
+        case actions.Drain():
+            flags = {"--force": action.force, "--delete-emptydir-data": action.delete_emptydir_data}
+            return _line("drain", name, "--ignore-daemonsets", *[flag for flag in flags if flags[flag]])
+        case actions.Recover():
+            return _comment(f"Bring the {word} {name} back up.")
+    return ""
+
+
+def _patch(subject: list[str], patch: Json) -> str:
+    word, name = subject[:2]
+    spec = patch["spec"] if list(patch) == ["spec"] and isinstance(patch["spec"], dict) else {}
+    if word == "node" and list(spec) == ["unschedulable"]:
+        return _line("cordon" if spec["unschedulable"] else "uncordon", name)
+    # Custom resources, whose word has their group in it, take no strategic merge patch.
+    return _line("patch", *subject, *(["--type", "merge"] if "." in word else []), "-p", _compact(patch))
+
+
+def _apply(objects: list[Json]) -> list[str]:
+    machines = [each for each in objects if each.get("kind") == "Node"]
+    rest = [each for each in objects if each.get("kind") not in ("Node", *SINGLETONS)]
+    return [*map(_machine, machines), *([_fed("apply", rest)] if rest else [])]
+
+
+def _machine(node: Json) -> str:
+    """A Node object with no machine behind it would run nothing."""
+    status, labels = node.get("status", {}), node.get("metadata", {}).get("labels", {})
+    side = "allocatable" if "allocatable" in status else "capacity"
+    labelled = f", labelled {_pairs(labels)}" if labels else ""
+    return _comment(f"Join a machine to the cluster with {side} {_pairs(status.get(side, {}))}{labelled}.")
+
+
+def _pairs(values: Json) -> str:
+    return ",".join(f"{key}={value}" for key, value in values.items())
+
+
+def _comment(text: str) -> str:
+    return "# " + " ".join(text.split())
+
+
+def _compact(value: Json) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _line(*words: str) -> str:
+    return shlex.join(["kubectl", *words])
+
+
+def _fed(verb: str, objects: list[Json]) -> str:
+    """The quotes keep the shell from expanding anything, and YAML indents any line of text that says EOF."""
+    return f"kubectl {verb} -f - <<'EOF'\n" + "---\n".join(map(to_yaml, objects)) + "EOF"
