@@ -8,26 +8,27 @@ chapters:
   steps: 7
   select: default/model-1
   text: >-
-    Six nodes of 16 GiB, in three zones, have 10 GiB unrequested between them. Along comes `model-1`,
-    asking for 6.
+    Six nodes of 16 GiB, in three zones, have 10 GiB unrequested between them. Along comes `model-1`
+    and asks for 6.
   outcome: >-
-    Pending. A pod needs all its memory on one node, and no node has more than 2 GiB. The scheduler never
-    moves running pods to gather the crumbs.
+    Pending. A pod needs all its memory on one node, and no node has more than 3 GiB. The scheduler never
+    moves running pods to gather the crumbs. `Why, and fixes` finds the one move that would, and can
+    rearrange automatically, which stock Kubernetes cannot. Undo before you go on.
 - title: Pull rank
-  steps: 5
+  steps: 7
   speed: 1
   select: default/model-1
   text: >-
     Create it again with top priority. `batch` has the lowest priority here, then `thumbnails`, then
     `cache`. Who goes?
-  outcome: The scheduler preempted one `batch` pod. Its replacement is now the one that waits.
+  outcome: The scheduler preempted one `batch` pod. Its replacement took the last crumb in `east`.
 - title: A budget shields the weakest
   steps: 7
   speed: 1
   select: default/model-2
   text: >-
-    The other `batch` pod would be next. Give `batch` a PodDisruptionBudget that keeps one pod running,
-    then add `model-2`.
+    Both `batch` pods would be next. Give them a PodDisruptionBudget that keeps one running, then add
+    `model-2`.
   outcome: "`thumbnails` paid instead. Keeping a budget counts for more than the victim's priority."
 - title: Spread out
   steps: 4
@@ -42,7 +43,7 @@ chapters:
   speed: 1
   select: default/model-4
   text: >-
-    `model-4` has a required node affinity for `east`, where the only possible victim is the `batch` pod
+    `model-4` has a required node affinity for `east`, where the only possible victims are the `batch` pods
     with the budget. Which gives way?
   outcome: >-
     The budget. Preemption keeps budgets only when it has a choice, and the affinity left it none.
@@ -90,7 +91,7 @@ steps:
         spec:
           nodeSelector: {topology.kubernetes.io/zone: east}
           containers:
-          - {name: app, image: "batch:1", resources: {requests: {memory: 4Gi}}}
+          - {name: app, image: "batch:1", resources: {requests: {memory: 3Gi}}}
   - apiVersion: apps/v1
     kind: Deployment
     metadata: {name: thumbnails}
@@ -103,7 +104,7 @@ steps:
           priorityClassName: normal
           nodeSelector: {topology.kubernetes.io/zone: north}
           containers:
-          - {name: app, image: "thumbnails:1", resources: {requests: {memory: 4Gi}}}
+          - {name: app, image: "thumbnails:1", resources: {requests: {memory: 5Gi}}}
   - apiVersion: apps/v1
     kind: Deployment
     metadata: {name: cache}
@@ -135,9 +136,11 @@ steps:
     kind: Pod
     metadata: {name: model-1, labels: {app: model}}
     spec: {priorityClassName: top, containers: *six-gib}
-- run: {seconds: 6}
+- run: {seconds: 0.5}
+- expect: {selector: app=batch, has: {status: {conditions: [{reason: PreemptionByScheduler}]}}}
+- run: {seconds: 5.5}
 - expect: {name: model-1, has: {status: {phase: Running}}}
-- expect: {selector: app=batch, count: 1, has: {status: {phase: Running}}}
+- expect: {selector: app=batch, count: 2, has: {status: {phase: Running}}}
 
 # A budget shields the weakest
 - apply:
@@ -155,7 +158,7 @@ steps:
     spec: {priorityClassName: top, containers: *six-gib}
 - run: {seconds: 6}
 - expect: {name: model-2, has: {status: {phase: Running}}}
-- expect: {selector: app=batch, count: 1, has: {status: {phase: Running}}}
+- expect: {selector: app=batch, count: 2, has: {status: {phase: Running}}}
 - expect: {selector: app=thumbnails, count: 1, has: {status: {phase: Running}}}
 
 # Spread out
