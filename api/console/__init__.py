@@ -1,0 +1,1 @@
+"""The page's console: kubectl's everyday commands, for those who have nothing installed."""
