@@ -16,6 +16,8 @@ Labels = dict[str, str]
 Phase = Literal["Pending", "Running", "Succeeded", "Failed"]
 Curve = tuple[tuple[int, int], ...]
 """(time, amount) points: straight in between, flat before the first and after the last."""
+Applied = dict[str, str]
+"""The JSON that each field manager last applied. A client-side `kubectl apply` is the manager ""."""
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -55,6 +57,7 @@ class Resource(Record, frozen=True):
     version: int = 0
     deleted: int | None = None
     other_metadata: Json | None = None
+    applied: Applied | None = None
 
     @property
     def spec(self) -> Json:
@@ -195,6 +198,16 @@ class Ending(Record, frozen=True):
     resource: str = ""  # what the node was short of
 
 
+class Outside(Record, frozen=True):
+    """What a program outside the sandbox, such as a second scheduler, wrote to a pod's status."""
+
+    conditions: tuple[Json, ...] = ()
+    nominated: str = ""
+
+    def condition(self, name: str) -> Json:
+        return next((each for each in self.conditions if each["type"] == name), {})
+
+
 class Pod(Record, frozen=True):
     key: str  # namespace/name
     template: int
@@ -217,6 +230,8 @@ class Pod(Record, frozen=True):
     ending: Ending | None = None
     generation: int = 1
     volumes: dict[str, Curve] | None = None  # what its emptyDirs hold
+    applied: Applied | None = None  # not an annotation, which would stop equal pods from sharing a template
+    outside: Outside | None = None
 
     @property
     def namespace(self) -> str:
