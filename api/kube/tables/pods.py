@@ -24,10 +24,12 @@ def _cells(pod: Json, clock: Clock) -> Cells:
         ready += running
         word = _trouble(status, any_running=running > 0) or word
         counted = [*(each for each in inits if each["name"] in sidecars), *apps]
+    if is_terminating(pod):
+        word = _leaving(status) or word
     return [
         name(pod),
         f"{ready}/{len(spec['containers']) + len(sidecars)}",
-        _leaving(status) or word if is_terminating(pod) else word,
+        word,
         _restarts(counted, clock),
         age(pod, clock),
         status["podIPs"][0]["ip"] if "podIPs" in status else NONE,
@@ -55,13 +57,9 @@ def _initialization(spec: Json, status: Json, sidecars: set[str]) -> tuple[list[
     return inits, ""
 
 
-def _exit_code(container: Json) -> int | None:
-    end = container["state"].get("terminated")
-    return end["exitCode"] if end else None
-
-
 def _succeeded(container: Json) -> bool:
-    return _exit_code(container) == 0
+    end = container["state"].get("terminated")
+    return end is not None and not end["exitCode"]
 
 
 def _serves_as_sidecar(container: Json, sidecars: set[str]) -> bool:
@@ -79,15 +77,10 @@ def _reason(container: Json) -> str:
 
 def _trouble(status: Json, *, any_running: bool) -> str:
     """The first container that is not running speaks for the pod, unless it merely completed."""
-    apps = status.get("containerStatuses", ())
-    reason = next(filter(None, map(_reason, apps)), "")
-    if reason != "Completed":
-        return reason
-    if any_running and holds(status, "Ready"):
-        return "Running"
-    if failed := [each for each in apps if _exit_code(each)]:
-        return _reason(failed[0])
-    return "NotReady" if any_running else reason
+    reason = next(filter(None, map(_reason, status.get("containerStatuses", ()))), "")
+    if reason == "Completed" and any_running:
+        return "Running" if holds(status, "Ready") else "NotReady"
+    return reason
 
 
 def _leaving(status: Json) -> str:

@@ -92,7 +92,7 @@ LAYOUTS = {
         [NAME, *columns("Min Available", "Max Unavailable"), *integers("Allowed Disruptions"), AGE], _budget
     ),
     "HorizontalPodAutoscaler": Layout(
-        [NAME, *columns("Reference", "Targets", "MinPods"), *integers("MaxPods", "Replicas"), AGE],
+        [NAME, *columns("Reference", "Targets", "MinPods", "MaxPods", "Replicas"), AGE],
         _autoscaler,
     ),
     "PriorityClass": Layout(

@@ -62,6 +62,11 @@ def _status(pod: Pod, template: Template) -> Json:
         )
     if pod.waiting and pod.waiting.nominated:
         status["nominatedNodeName"] = pod.waiting.nominated
+    if outside := pod.outside:
+        own = {each["type"] for each in conditions}
+        conditions += [each for each in outside.conditions if each["type"] not in own]
+        if outside.nominated:
+            status["nominatedNodeName"] = outside.nominated
     return status | {"conditions": conditions} if conditions else status
 
 
