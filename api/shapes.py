@@ -24,13 +24,14 @@ Line = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$(?
 """Text without control characters, which is safe in a query and on a terminal."""
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Limit = Annotated[int, Meta(ge=1, le=MOST_PER_PAGE)]
+WorkState = Literal["queued", "running", "finished", "failed", "cancelled"]
 
 
 class Answer(msgspec.Struct, rename="camel"):
     pass
 
 
-class Problem(Answer, omit_defaults=True):
+class Failure(Answer, omit_defaults=True):
     """Why a request was refused. `line` and `column` count from 1."""
 
     detail: str
@@ -45,8 +46,11 @@ class NewSandbox(Form, kw_only=True):
     lesson: Line = ""
 
 
-class NewFork(Form, kw_only=True):
+class When(Form, kw_only=True):
+    """A revision, or a simulated time on the surviving line of history."""
+
     revision: Count | None = None
+    now: Count | None = None
 
 
 class Access(Answer):
@@ -103,7 +107,7 @@ class RunInfo(Answer):
     """`loops` is what goes on repeating in a settled cluster, and `error` is why the run failed."""
 
     id: int
-    state: Literal["queued", "running", "finished", "failed", "cancelled"]
+    state: WorkState
     now: int
     loops: list[str]
     error: str
@@ -134,7 +138,7 @@ class OneObject(Form, kw_only=True):
     name: Line
 
 
-class PictureQuery(Form, kw_only=True):
+class PictureQuery(When, kw_only=True):
     open: Annotated[str, Meta(description="Nodes whose pods are wanted, separated by commas.")] = ""
 
 
@@ -190,11 +194,15 @@ PictureChanges: Any = msgspec.defstruct(
 
 
 class StreamMessage(Answer):
-    """What changed since the previous message. `nodeNames` is there when the list of nodes changed."""
+    """What changed since the previous message. `nodeNames` is there when the list of nodes changed.
+
+    After a rewind, `rewound` is true and `feed` replaces all earlier events.
+    """
 
     revision: int
     playback: Playback
     running: bool
+    rewound: bool
     picture: PictureChanges
     changed_nodes: list[NodeRow]
     feed: list[FeedItem]

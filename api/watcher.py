@@ -8,7 +8,7 @@ from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
 from sandbox import playback, runs
 from sandbox.picture import draw
 from sandbox.picture.types import NodeRow, Picture
-from sandbox.store import journal
+from sandbox.store import journal, line
 from sandbox.store.turns import reading
 
 
@@ -32,15 +32,21 @@ class Watcher:
             if self._picture is None or getattr(picture, name) != getattr(self._picture, name)
         }
         nodes, shown = {row.name: row for row in picture.nodes}, self._nodes or {}
+        rewound = self._rewound_by(sandbox.revision)
         message = StreamMessage(
             revision=sandbox.revision,
             running=running,
+            rewound=rewound,
             picture=PictureChanges(**fields),
             changed_nodes=[row for row in picture.nodes if row != shown.get(row.name)],
-            feed=journal.latest_feed(sandbox, FEED_LENGTH, after=self._revision),
+            feed=journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else self._revision),
             playback=Playback.of(sandbox),
         )
         if self._nodes is None or list(nodes) != list(shown):
             message.node_names = list(nodes)
         self._revision, self._picture, self._nodes = sandbox.revision, picture, nodes
         return msgspec.json.encode(message).decode()
+
+    def _rewound_by(self, revision: int) -> bool:
+        shown = self._revision
+        return 0 < shown < revision and line.rewinds(self.sandbox_id, shown, revision).exists()

@@ -12,10 +12,11 @@ from contextlib import contextmanager, nullcontext
 from django.conf import settings
 from django.db import connection
 
-from sandbox import playback, runs
+from sandbox import inquiries, playback, runs
 from sandbox.celery import app
 from sandbox.slices import stopping
 from sandbox.store.hints import ticker_alarm
+from sandbox.waiting import wake_waiters
 
 IDLE_TICK_SECONDS = 1.0
 
@@ -36,10 +37,10 @@ def background() -> Iterator[None]:
 
 
 def wind_down() -> None:
-    """Stop the ticker, and let the requests that wait for a run answer."""
+    """Stop the ticker, and let the requests that wait for a worker answer."""
     stopping.set()
     ticker_alarm.set()
-    runs.wake_waiters()
+    wake_waiters()
 
 
 @contextmanager
@@ -58,6 +59,7 @@ def _own_worker() -> Iterator[None]:
         raise RuntimeError("The Celery worker did not start.")
     playback.halt_all()
     runs.requeue(older_than=0)
+    inquiries.requeue(restarted=True)
     try:
         yield
     finally:
@@ -74,6 +76,7 @@ def _tick() -> None:
             if time.monotonic() >= next_chores:
                 next_chores = time.monotonic() + IDLE_TICK_SECONDS
                 runs.requeue()
+                inquiries.requeue()
                 _flush_sqlite()
             if (wake_at := playback.queue_due_slices()) is not None:
                 delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)

@@ -18,6 +18,8 @@ class Sandbox(models.Model):
     lesson = models.TextField(blank=True)
     seed = models.BigIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
+    parent = models.ForeignKey("self", models.SET_NULL, null=True)  # that it was forked from
+    parent_revision = models.BigIntegerField(default=0)
 
     revision = models.BigIntegerField(default=0)
     clock = models.BigIntegerField(default=0)
@@ -49,7 +51,9 @@ class Token(models.Model):
     can_edit = models.BooleanField()
 
 
-class Run(models.Model):
+class Work(models.Model):
+    """What a Celery worker is asked to do, which can be followed and cancelled."""
+
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
@@ -58,19 +62,55 @@ class Run(models.Model):
         CANCELLED = "cancelled"
 
     UNENDED = (State.QUEUED, State.RUNNING)
+    ENDED = (State.FINISHED, State.FAILED, State.CANCELLED)
 
     sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
     request = models.JSONField()
     state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
+    error = models.TextField(blank=True)
+    queued_at = models.FloatField()  # the wall time at which a worker was last asked, or last heard from
+
+    class Meta:
+        abstract = True
+
+
+class Run(Work):
     slices = models.IntegerField(default=0)
     remaining = models.BinaryField(null=True)  # the goal, from the first slice on
     clock = models.BigIntegerField(default=0)
     loops = models.JSONField(default=list)
-    error = models.TextField(blank=True)
-    queued_at = models.FloatField()  # the wall time at which its next slice was asked for
 
     class Meta:
         indexes = (models.Index(name="runs_by_state", fields=["state", "sandbox"]),)
+
+
+class Inquiry(Work):
+    """A request for advice, or a question. It is worked out on a fork, and changes nothing."""
+
+    by_editor = models.BooleanField()
+    attempt = models.IntegerField(default=0)  # a worker may write only while this is the one it claimed
+    revision = models.BigIntegerField(null=True)  # that it is worked out on, once begun
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    doing = models.TextField(blank=True)
+    answer = models.BinaryField(null=True)
+
+    class Meta:
+        verbose_name_plural = "inquiries"
+        indexes = (models.Index(name="inquiries_by_state", fields=["state", "sandbox"]),)
+
+
+class Step(models.Model):
+    """One thing that a user did, which is the revisions from `first` to `last`."""
+
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    label = models.TextField()
+    undoable = models.BooleanField()
+
+    class Meta:
+        indexes = (models.Index(name="steps_in_order", fields=["sandbox", "first"]),)
 
 
 class Part(models.Model):
@@ -92,6 +132,7 @@ class JournalEntry(Part):
     version = models.BigIntegerField()  # the latest resourceVersion, which never falls
     restores = models.BigIntegerField(null=True)  # the revision that a rewind went back to
     events = models.BinaryField(null=True)
+    refused = models.BinaryField(null=True)  # the manifests that its action was refused for
     action = models.BinaryField(null=True)
     changes = models.BinaryField()
 

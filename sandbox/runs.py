@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import threading
 import time
 
 import msgspec
-from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from sandbox import playback
@@ -16,12 +14,12 @@ from sandbox.engine.actions import Goal
 from sandbox.engine.records import Json
 from sandbox.formats.actions import read_run
 from sandbox.models import Run, Sandbox
-from sandbox.slices import LOST_SECONDS, cause_of, run_slice, stopping
+from sandbox.slices import LOST_SECONDS, cause_of, run_slice
 from sandbox.store import hints
 from sandbox.store.turns import Overtaken, changing, locked
+from sandbox.waiting import wake_waiters
 
 _goals: msgspec.msgpack.Decoder[Goal] = msgspec.msgpack.Decoder(Goal)
-_some_run_ended = threading.Condition()
 
 
 def unended(sandbox_id: str) -> QuerySet[Run]:
@@ -37,21 +35,17 @@ def start(sandbox: Sandbox, request: Json) -> Run:
     return run
 
 
-def wait_for(run: Run) -> Run:
-    """Return the run once it has ended, or as it stands if the server stops first."""
-    with _some_run_ended:
-        while (run := Run.objects.get(id=run.id)).state in Run.UNENDED and not stopping.is_set():
-            if settings.DATABASE_URL:
-                connection.close()  # back to the pool, which long waits would otherwise empty
-            _some_run_ended.wait(settings.WORKER_POLL_SECONDS)
-    return run
-
-
 def cancel(run: Run) -> Run:
     """End the run where its last slice left off. A run that has ended stays as it is."""
     with locked(run.sandbox_id) as sandbox:
         _end(sandbox, run, Run.State.CANCELLED)
     return Run.objects.get(id=run.id)
+
+
+def cancel_all(sandbox: Sandbox) -> None:
+    """For whoever holds the sandbox's lock."""
+    if unended(sandbox.id).update(state=Run.State.CANCELLED):
+        transaction.on_commit(wake_waiters)
 
 
 def advance(sandbox_id: str, run_id: int, slices: int) -> None:
@@ -77,11 +71,6 @@ def requeue(older_than: float = LOST_SECONDS) -> None:
     for run in Run.objects.filter(id__in=firsts.values("first"), queued_at__lte=wall - older_than):
         Run.objects.filter(id=run.id).update(queued_at=wall)
         _queue(run)
-
-
-def wake_waiters() -> None:
-    with _some_run_ended:
-        _some_run_ended.notify_all()
 
 
 def _do_slice(sandbox: Sandbox, run: Run) -> None:

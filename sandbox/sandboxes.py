@@ -5,33 +5,62 @@ from __future__ import annotations
 from sandbox import playback
 from sandbox.engine.actions import Action, Result
 from sandbox.engine.codec import encode
+from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.simulation import Simulation
-from sandbox.formats.errors import InputError
-from sandbox.models import Sandbox
+from sandbox.formats.refused import refused_by
+from sandbox.history import past
+from sandbox.history.labels import label_of
+from sandbox.models import Sandbox, Step
 from sandbox.store import journal
-from sandbox.store.turns import Turn, changing, commit, locked
+from sandbox.store.turns import Turn, begin_step, changing, commit, locked, stage, stage_changes
 
 
 def create(seed: int = 0, title: str = "", lesson: str = "") -> Sandbox:
-    sandbox, sim = Sandbox(seed=seed, title=title, lesson=lesson), Simulation.new(seed)
-    commit(sandbox, Turn(sim), sim.take_changes(), sim.take_events())
+    sandbox, turn = Sandbox(seed=seed, title=title, lesson=lesson), Turn(Simulation.new(seed))
+    begin_step(sandbox, turn, "Created the sandbox", undoable=False)
+    stage(sandbox, turn)
+    commit(sandbox, turn)
     return sandbox
 
 
-def fork(source: Sandbox, revision: int | None = None) -> Sandbox:
-    """An independent, paused copy, whose history starts with the source's state at `revision`."""
-    if revision is None:
-        revision = source.revision
-    if not 1 <= revision <= source.revision:
-        raise InputError(f"this sandbox has revisions 1 to {source.revision}", field="revision")
-    sim = journal.load(source.id, revision)
-    copy = Sandbox(seed=source.seed, title=source.title, lesson=source.lesson)
-    commit(copy, Turn(sim), sim.snapshot(), journal.live_events(source.id, revision, sim.now))
+def fork(source: Sandbox, revision: int | None = None, now: int | None = None) -> Sandbox:
+    """An independent, paused copy, whose history starts with the source's present or an earlier moment."""
+    point = past.locate(source, revision, now)
+    sim = past.load(source, point)
+    sim.take_changes()  # the snapshot holds them
+    events = journal.live_events(source.id, point.revision, sim.now) + sim.take_events()
+    copy = Sandbox(
+        seed=source.seed,
+        title=source.title,
+        lesson=source.lesson,
+        parent=source,
+        parent_revision=point.revision,
+    )
+    turn = Turn(sim, refused=journal.refused_manifests(source.id, point.revision, sim))
+    begin_step(copy, turn, f"Forked at {format_duration(sim.now)}", undoable=False)
+    stage_changes(copy, turn, sim.snapshot(), events)
+    commit(copy, turn)
     return copy
 
 
 def act(sandbox_id: str, action: Action) -> list[Result]:
     with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
-        turn.action = encode(action)
+        step = begin_in_the_present(sandbox, turn)
+        results = perform(turn, action)
+        step.label = label_of(action, results)
+        return results
+
+
+def begin_in_the_present(sandbox: Sandbox, turn: Turn) -> Step:
+    """Begin a step. The time played before it is a revision of its own, which an undo leaves alone."""
+    if sandbox.playing:
         playback.catch_up(sandbox, turn.sim)
-        return turn.sim.act(action)
+        stage(sandbox, turn)
+    return begin_step(sandbox, turn)
+
+
+def perform(turn: Turn, action: Action) -> list[Result]:
+    turn.action = encode(action)
+    results = turn.sim.act(action)
+    turn.refused = refused_by(action, results)
+    return results

@@ -94,7 +94,8 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_POOL = "threads"  # so that a worker's slices share its engines
-CELERY_WORKER_CONCURRENCY = 2
+INQUIRY_THREADS = 4  # of each worker
+CELERY_WORKER_CONCURRENCY = INQUIRY_THREADS + 2  # two are always left for runs and playback
 CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL

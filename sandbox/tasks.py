@@ -1,6 +1,6 @@
-"""Celery's entrances. Each does one slice, and is safe to deliver twice."""
+"""Celery's entrances. Each is safe to deliver twice."""
 
-from sandbox import playback, runs
+from sandbox import inquiries, playback, runs
 from sandbox.celery import app
 
 
@@ -12,3 +12,8 @@ def advance_run(sandbox_id: str, run_id: int, slices: int) -> None:
 @app.task
 def play_slice(sandbox_id: str) -> None:
     playback.play_slice(sandbox_id)
+
+
+@app.task
+def work_on_inquiry(inquiry_id: int) -> None:
+    inquiries.work_on(inquiry_id)

@@ -16,6 +16,7 @@ from sandbox.formats.actions import VERBS, read_action
 from sandbox.formats.fields import read_form
 from sandbox.models import Run, Sandbox
 from sandbox.store import tokens
+from sandbox.waiting import wait_for
 
 _ACTION = {
     "type": "object",
@@ -45,10 +46,11 @@ class Sandboxes(APIView):
 class Fork(SandboxView):
     permission_classes = ()  # the source is only read
 
-    @described("fork", shapes.Access, body=shapes.NewFork, statuses=(201,))
+    @described("fork", shapes.Access, body=shapes.When, statuses=(201,))
     def post(self, request: Request, id: str) -> Response:
-        """Make an independent, paused copy of the present or of an earlier revision."""
-        return _access_to(sandboxes.fork(self.sandbox, read_form(request.data, shapes.NewFork).revision))
+        """Make an independent, paused copy of the present, of a revision or of a simulated time."""
+        when = read_form(request.data, shapes.When)
+        return _access_to(sandboxes.fork(self.sandbox, when.revision, when.now))
 
 
 class Actions(SandboxView):
@@ -72,7 +74,7 @@ class Runs(SandboxView):
         wait = goal.pop("wait")
         run = runs.start(self.sandbox, goal)
         if wait:
-            run = runs.wait_for(run)
+            run = wait_for(run)
         return Response(
             shapes.RunInfo.of(run),
             status=202 if run.state in Run.UNENDED else 200,

@@ -8,22 +8,22 @@ from django.http import HttpRequest, JsonResponse
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from api.shapes import Problem
+from api.shapes import Failure
 from sandbox.formats.errors import InputError
 from sandbox.slices import cause_of
 from sandbox.store.journal import UnknownFormat
-from sandbox.store.turns import Overtaken
+from sandbox.store.turns import Conflict
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, InputError):
-        return Response(Problem(str(error), error.line, error.column, error.field), status=400)
-    if isinstance(error, Overtaken | UnknownFormat):
-        return Response(Problem(str(error)), status=409)
+        return Response(Failure(str(error), error.line, error.column, error.field), status=400)
+    if isinstance(error, Conflict | UnknownFormat):
+        return Response(Failure(str(error)), status=409)
     if response := exception_handler(error, context):
-        response.data = Problem(str(response.data["detail"]))
+        response.data = Failure(str(response.data["detail"]))
         return response
-    return Response(Problem(cause_of(error)), status=500)
+    return Response(Failure(cause_of(error)), status=500)
 
 
 def no_such_path(request: HttpRequest, exception: Exception) -> JsonResponse:

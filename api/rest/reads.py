@@ -16,6 +16,7 @@ from sandbox.formats.errors import within
 from sandbox.formats.expectations import Verdict, read_expectation
 from sandbox.formats.fields import parsed, read_form
 from sandbox.formats.yaml_out import to_yaml
+from sandbox.history import past
 from sandbox.picture import draw, explain
 from sandbox.picture.types import Explanation, Picture
 from sandbox.store import journal, objects
@@ -66,10 +67,14 @@ class Yaml(SandboxView):
 class Drawing(SandboxView):
     @described("getPicture", Picture, query=shapes.PictureQuery)
     def get(self, request: Request, id: str) -> Response:
-        """What the page draws."""
-        open_nodes = set(read_query(request, shapes.PictureQuery).open.split(","))
-        with reading(id) as (_, sim):
-            return Response(draw(sim, open_nodes))
+        """What the page draws, now or at an earlier revision or simulated time."""
+        query = read_query(request, shapes.PictureQuery)
+        open_nodes = set(query.open.split(","))
+        if query.revision is None and query.now is None:
+            with reading(id) as (_, sim):
+                return Response(draw(sim, open_nodes))
+        point = past.locate(self.sandbox, query.revision, query.now)
+        return Response(draw(past.load(self.sandbox, point), open_nodes))
 
 
 class Events(SandboxView):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 
-from api.shapes import Problem, StreamMessage, StreamRequest
+from api.shapes import Failure, StreamMessage, StreamRequest
 from sandbox.engine.records import Json
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -38,7 +38,7 @@ def described(
     statuses: tuple[int, ...] = (200,),
 ) -> Callable[[Handler], Handler]:
     responses: dict[Any, Any] = {status: OpenApiResponse(_schema(answer), "Done.") for status in statuses}
-    responses["4XX"] = OpenApiResponse(_schema(Problem), "Refused.")
+    responses["4XX"] = OpenApiResponse(_schema(Failure), "Refused.")
     return extend_schema(
         operation_id=operation,
         request={"application/json": _schema(body)} if body else None,
@@ -46,6 +46,10 @@ def described(
         parameters=_parameters(query) if query else None,
         examples=[OpenApiExample("Example", example, request_only=True)] if example else None,
     )
+
+
+def one_of(shapes: Iterable[Shape]) -> Json:
+    return {"oneOf": [_schema(shape) for shape in shapes]}
 
 
 def add_structs(result: Json, **_context: Any) -> Json:
@@ -65,6 +69,11 @@ def _schema(shape: Shape) -> Json:
 def _parameters(query: type[msgspec.Struct]) -> list[OpenApiParameter]:
     schema = msgspec.json.schema(query)["$defs"][query.__name__]
     return [
-        OpenApiParameter(name, field, required=name in schema["required"])
+        OpenApiParameter(name, _never_null(field), required=name in schema["required"])
         for name, field in schema["properties"].items()
     ]
+
+
+def _never_null(field: Json) -> Json:
+    """A query leaves a parameter out instead."""
+    return next((choice for choice in field.get("anyOf", ()) if choice != {"type": "null"}), field)

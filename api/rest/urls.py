@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from api.rest import changes, lessons, reads
+from api.rest import changes, fixes, history, inquiries, lessons, reads
 
 _sandbox = [
     path("", reads.Info.as_view()),
@@ -10,6 +10,15 @@ _sandbox = [
     path("runs/<int:run_id>/", changes.OneRun.as_view()),
     path("playback/", changes.Playing.as_view()),
     path("fork/", changes.Fork.as_view()),
+    path("advice/", inquiries.Advise.as_view()),
+    path("ask/", inquiries.Ask.as_view()),
+    path("inquiries/<int:inquiry_id>/", inquiries.OneInquiry.as_view()),
+    path("preview/", fixes.Previewing.as_view()),
+    path("fix/", fixes.Fixing.as_view()),
+    path("history/", history.Moments.as_view()),
+    path("rewind/", history.Rewind.as_view()),
+    path("undo/", history.Undo.as_view()),
+    path("compare/", history.Compare.as_view()),
     path("objects/", reads.Objects.as_view()),
     path("yaml/", reads.Yaml.as_view()),
     path("picture/", reads.Drawing.as_view()),

@@ -17,6 +17,8 @@ from sandbox.formats.limits import TOO_DEEP
 
 F = TypeVar("F", bound=Form)
 
+_NUMBERS = frozenset({"limit", "revision", "now", "before"})
+
 
 class JsonParser(BaseParser):
     media_type = "application/json"
@@ -52,8 +54,8 @@ def decode_json(text: str) -> Any:
 
 def read_query(request: Request, form: type[F]) -> F:
     fields: dict[str, Any] = request.query_params.dict()
-    if "limit" in fields:
-        fields["limit"] = parsed("limit", _whole_number, fields["limit"])
+    for name in _NUMBERS.intersection(fields):
+        fields[name] = parsed(name, _whole_number, fields[name])
     return read_form(fields, form)
 
 

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
+import msgspec
+from django.db.models import Q
+
+from sandbox.engine.actions import Action
 from sandbox.engine.codec import FORMAT, decode_changes, decode_events, encode
 from sandbox.engine.events import Event
-from sandbox.engine.records import HOUR
+from sandbox.engine.records import HOUR, Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
+from sandbox.formats.refused import Attempt, outstanding
 from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
+from sandbox.store import line
 
 CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
 EVENT_LIFETIME = HOUR  # the API server's default
+RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
+
+_decode_action = msgspec.msgpack.Decoder(Action).decode
 
 
 class UnknownFormat(Exception):
@@ -27,17 +38,20 @@ class UnknownFormat(Exception):
 
 
 def next_rows(
-    sandbox: Sandbox, sim: Simulation, changes: Changes, events: list[Event], action: bytes | None
+    sandbox: Sandbox, sim: Simulation, changes: Changes, events: list[Event], **origin: Any
 ) -> list[JournalEntry | Checkpoint]:
-    """Move `sandbox` on by a revision, and return the unsaved rows that record it."""
+    """Move `sandbox` on by a revision, and return the unsaved rows that record it.
+
+    `origin` is the entry's columns that say where the revision came from.
+    """
     sandbox.revision += 1
     sandbox.clock, sandbox.version = sim.now, changes.counters.version
     stamp = {"sandbox": sandbox, "revision": sandbox.revision, "format": FORMAT}
     entry = JournalEntry(
         **stamp,
+        **origin,
         clock=sim.now,
         version=sandbox.version,
-        action=action,
         changes=encode(changes),
         events=encode(events) if events else None,
     )
@@ -54,14 +68,14 @@ def load(sandbox_id: str, revision: int) -> Simulation:
     checkpoint = earlier.order_by("-revision").first()
     if checkpoint is None:
         return Simulation.load(changes_between(sandbox_id, 0, revision))
-    state = decode_changes(_readable(checkpoint.format, checkpoint.state))
+    state = decode_changes(readable(checkpoint.format, checkpoint.state))
     return Simulation.load([state, *changes_between(sandbox_id, checkpoint.revision, revision)])
 
 
 def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
     entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
     return [
-        decode_changes(_readable(*row))
+        decode_changes(readable(*row))
         for row in entries.order_by("revision").values_list("format", "changes")
     ]
 
@@ -98,21 +112,32 @@ def latest_feed(
     return items
 
 
+def refused_manifests(sandbox_id: str, revision: int, sim: Simulation) -> list[Json]:
+    """What recent actions were refused and `sim`, the engine at `revision`, still lacks."""
+    refusing = line.walk(sandbox_id, revision, Q(refused__isnull=False))
+    oldest = min((row[0] for row in islice(refusing, RECENT_ACTIONS)), default=None)
+    if oldest is None:
+        return []
+    columns, tried = ("format", "action", "refused"), Q(action__isnull=False) | Q(refused__isnull=False)
+    recent = islice(line.walk(sandbox_id, revision, tried, columns, after=oldest - 1), RECENT_ACTIONS)
+    return outstanding((_attempt(*row[1:]) for row in reversed(list(recent))), sim)
+
+
+def _attempt(stored_format: int, action: bytes | None, refused: bytes | None) -> Attempt:
+    return Attempt(
+        _decode_action(readable(stored_format, action)) if action else None,
+        msgspec.msgpack.decode(readable(stored_format, refused)) if refused else (),
+    )
+
+
 def _event_batches(sandbox_id: str, after: int, through: int) -> Iterator[tuple[int, bytes]]:
-    """Each entry's clock and encoded events, latest first, fetched in growing pages."""
-    entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, events__isnull=False)
-    rows = entries.order_by("-revision").values_list("revision", "clock", "format", "events")
-    size = 4
-    while True:
-        page = list(rows.filter(revision__lte=through)[:size])
-        for _, clock, stored_format, events in page:
-            yield clock, _readable(stored_format, events or b"")
-        if len(page) < size:
-            return
-        through, size = page[-1][0] - 1, min(size * 4, 256)
+    """The clock and encoded events of each entry on the surviving line, latest first."""
+    entries = line.walk(sandbox_id, through, Q(events__isnull=False), ("clock", "format", "events"), after)
+    for _, clock, stored_format, events in entries:
+        yield clock, readable(stored_format, events)
 
 
-def _readable(stored_format: int, data: bytes | memoryview) -> bytes:
+def readable(stored_format: int, data: bytes | memoryview) -> bytes:
     if stored_format != FORMAT:
         raise UnknownFormat(stored_format)
     return bytes(data)

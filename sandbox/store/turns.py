@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
@@ -11,10 +11,12 @@ from weakref import WeakValueDictionary
 from django.db import connection, transaction
 from django.db.models import Model
 
+from sandbox.engine.codec import encode
 from sandbox.engine.events import Event
+from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
-from sandbox.models import Sandbox
+from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
 from sandbox.store import anchor, engines, hints, journal, rows
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
@@ -22,16 +24,32 @@ _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 _guard = threading.Lock()
 
 
-class Overtaken(Exception):
+class Conflict(Exception):
+    """The request makes sense, but not in the state that the sandbox is in. `str()` is for users."""
+
+
+class Overtaken(Conflict):
     def __init__(self) -> None:
         super().__init__("Another process changed this sandbox first, so nothing was done. Try again.")
 
 
 @dataclass
 class Turn:
+    """One or more revisions, which are stored together or not at all."""
+
     sim: Simulation
-    action: bytes | None = None  # encoded, for the journal
     also_save: list[Model] = field(default_factory=list)
+    step: Step | None = None
+
+    # Where the revision that is being made came from, for the journal.
+    action: bytes | None = None
+    refused: Sequence[Json] = ()
+    restores: int | None = None
+
+    # What the revisions that are staged will write.
+    revisions: int = 0
+    history: list[JournalEntry | Checkpoint] = field(default_factory=list)
+    tables: list[rows.Table] = field(default_factory=list)
 
 
 @contextmanager
@@ -63,26 +81,50 @@ def changing(sandbox: Sandbox) -> Iterator[Turn]:
     """Commit what is done to a locked sandbox's engine. If anything fails, all of it is dropped."""
     turn = Turn(engines.take(sandbox))
     yield turn
-    commit(sandbox, turn, turn.sim.take_changes(), turn.sim.take_events())
+    stage(sandbox, turn)
+    commit(sandbox, turn)
 
 
-def commit(sandbox: Sandbox, turn: Turn, changes: Changes, events: list[Event]) -> None:
-    """Store the sandbox's next revision: its own row, the journal and the objects, all or none."""
-    unchanged = Sandbox.objects.filter(id=sandbox.id, revision=sandbox.revision)
-    history = journal.next_rows(sandbox, turn.sim, changes, events, turn.action)
-    tables = rows.tables_for(sandbox.id, changes)
+def begin_step(sandbox: Sandbox, turn: Turn, label: str = "", *, undoable: bool = True) -> Step:
+    """The rest of the turn is one step of history."""
+    turn.step = Step(sandbox=sandbox, first=sandbox.revision + 1, label=label, undoable=undoable)
+    return turn.step
+
+
+def stage(sandbox: Sandbox, turn: Turn) -> None:
+    """Make a revision of what the engine has done since the last."""
+    stage_changes(sandbox, turn, turn.sim.take_changes(), turn.sim.take_events())
+
+
+def stage_changes(sandbox: Sandbox, turn: Turn, changes: Changes, events: list[Event]) -> None:
+    refused = encode(turn.refused) if turn.refused else None
+    turn.history += journal.next_rows(
+        sandbox, turn.sim, changes, events, action=turn.action, refused=refused, restores=turn.restores
+    )
+    turn.tables += rows.tables_for(sandbox.id, changes)
+    turn.revisions += 1
+    turn.action, turn.refused, turn.restores = None, (), None
+
+
+def commit(sandbox: Sandbox, turn: Turn) -> None:
+    """Store the staged revisions: the sandbox's own row, the journal and the objects, all or none."""
+    stored_revision = sandbox.revision - turn.revisions
+    unchanged = Sandbox.objects.filter(id=sandbox.id, revision=stored_revision)
     anchor.plan(sandbox, turn.sim.next_due())
     with transaction.atomic():
-        if sandbox.revision == 1:
+        if stored_revision == 0:
             sandbox.save(force_insert=True)
         elif not unchanged.update(**{name: getattr(sandbox, name) for name in _COMMITTED}):
             raise Overtaken
-        for row in history:
+        for row in turn.history:
             row.save(force_insert=True)
-        for table in tables:
+        for table in turn.tables:
             table.write()
         for other in turn.also_save:
             other.save()
+        if turn.step:
+            turn.step.last = sandbox.revision
+            turn.step.save()
         transaction.on_commit(lambda: engines.keep(sandbox, turn.sim))
         hints.announce(sandbox)
 

@@ -30,7 +30,11 @@ def test_no_call_works_without_one_of_the_sandboxs_own_tokens(box, calls, server
 def test_a_view_token_is_refused_exactly_the_calls_that_change_the_sandbox(box, calls):
     viewer = box.using(box.view_token)
     refused = {call for call in calls if viewer.request(*call, json={}).status_code == 403}
-    assert refused == {("POST", "actions/"), ("POST", "run/"), ("DELETE", "runs/1/"), ("PUT", "playback/")}
+    assert refused == {
+        *[("POST", path) for path in ("actions/", "run/", "fix/", "rewind/", "undo/")],
+        ("DELETE", "runs/1/"),
+        ("PUT", "playback/"),
+    }
     assert not viewer.get()["canEdit"]
 
 

@@ -6,6 +6,7 @@ from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
 from sandbox.store import anchor
+from sandbox.waiting import wait_for
 from tests.manifests import deployment, node
 from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
 
@@ -61,7 +62,7 @@ def test_the_worker_takes_up_a_run_whose_message_was_lost(sandbox):
     waiting = runs.start(sandbox, {"until": "settled"})
     assert app.control.purge()
     with background():
-        assert runs.wait_for(waiting).state == "finished"
+        assert wait_for(waiting).state == "finished"
 
 
 def test_a_playing_sandbox_with_nothing_due_asks_for_no_slice_until_it_is_idle(sandbox):

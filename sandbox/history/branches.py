@@ -1,0 +1,84 @@
+"""Two branches of history, in one sandbox or in forks of it, and the moment at which they parted."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from sandbox.advice.types import Answer
+from sandbox.engine.objects.durations import format_duration
+from sandbox.engine.simulation import Simulation
+from sandbox.history import past
+from sandbox.models import JournalEntry, Sandbox
+from sandbox.store import journal, line
+
+
+class Branch(NamedTuple):
+    name: str
+    sandbox: Sandbox
+    point: past.Point
+
+
+class _Stretch(NamedTuple):
+    sandbox_id: str
+    revisions: range
+
+
+def name_for(sandbox: Sandbox, revision: int | None, now: int | None, *, own: bool) -> str:
+    if revision is not None:
+        moment = f"revision {revision}"
+    else:
+        moment = "now" if now is None else f"at {format_duration(now)}"
+    return moment.capitalize() if own else f"Sandbox {sandbox.id}, {moment}"
+
+
+def side_by_side(left: Branch, right: Branch) -> Answer:
+    from sandbox.advice.compare import compare
+
+    one, other = past.load(left.sandbox, left.point), past.load(right.sandbox, right.point)
+    return compare(one, other, (left.name, right.name), origin(left, right, min(one.now, other.now)))
+
+
+def origin(left: Branch, right: Branch, latest: int) -> Simulation | None:
+    """The last state that both went through by the time `latest`, if they are related at all."""
+    lineages = _lineage(left), _lineage(right)
+    shared = _last_shared(*lineages)
+    if shared is None:
+        return None
+    sim = journal.load(*shared)
+    # Past that revision, they still agree until someone acts on either.
+    parted = min(_next_action(lineage, *shared, default=latest) for lineage in lineages)
+    if (until := min(parted, latest)) > sim.now:
+        past.run_on(sim, past.Point(shared[1], until))
+    return sim
+
+
+def _lineage(branch: Branch) -> list[_Stretch]:
+    """Latest first, back through the sandboxes that it was forked from."""
+    sandbox, revision, stretches = branch.sandbox, branch.point.revision, []
+    while True:
+        stretches += [_Stretch(sandbox.id, span) for span in line.spans(sandbox.id, revision)]
+        if sandbox.parent is None:
+            return stretches
+        sandbox, revision = sandbox.parent, sandbox.parent_revision
+
+
+def _last_shared(left: list[_Stretch], right: list[_Stretch]) -> tuple[str, int] | None:
+    """Lines that overlap at all do so in stretches that start at the same revision."""
+    ends = {(sandbox_id, revisions[0]): revisions[-1] for sandbox_id, revisions in right}
+    for sandbox_id, revisions in left:
+        if end := ends.get((sandbox_id, revisions[0])):
+            return sandbox_id, min(end, revisions[-1])
+    return None
+
+
+def _next_action(lineage: list[_Stretch], shared_id: str, shared_revision: int, default: int) -> int:
+    """The time of the first action after the shared revision."""
+    time = default
+    for sandbox_id, revisions in lineage:
+        shared = sandbox_id == shared_id and shared_revision in revisions
+        later = (shared_revision + 1 if shared else revisions[0], revisions[-1])
+        acted = JournalEntry.objects.filter(sandbox=sandbox_id, revision__range=later, action__isnull=False)
+        time = next(iter(acted.order_by("revision").values_list("clock", flat=True)[:1]), time)
+        if shared:
+            break
+    return time

@@ -1,0 +1,73 @@
+"""Reading a sandbox as it was. Nothing here changes it."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from sandbox.engine.actions import Until
+from sandbox.engine.simulation import Simulation
+from sandbox.formats.errors import InputError
+from sandbox.models import JournalEntry, Sandbox
+from sandbox.store import anchor, journal, line
+from sandbox.store.turns import reading
+
+
+class Point(NamedTuple):
+    """A stored revision, and a later time to run it to if the moment lies between two revisions."""
+
+    revision: int
+    then_until: int | None = None
+
+
+def locate(sandbox: Sandbox, revision: int | None = None, now: int | None = None) -> Point:
+    """By revision, by simulated time on the surviving line, or with neither the present."""
+    if revision is not None and now is not None:
+        raise InputError("give `revision` or `now`, not both")
+    if now is not None:
+        return _at_time(sandbox, now)
+    if revision is not None and not 1 <= revision <= sandbox.revision:
+        raise InputError(f"this sandbox has revisions 1 to {sandbox.revision}", field="revision")
+    return Point(revision or sandbox.revision)
+
+
+def load(sandbox: Sandbox, point: Point) -> Simulation:
+    """An engine of the caller's own. The events of running on from the revision are still in it."""
+    sim = at_revision(sandbox, point.revision)
+    run_on(sim, point)
+    return sim
+
+
+def at_revision(sandbox: Sandbox, revision: int) -> Simulation:
+    if revision == sandbox.revision:
+        latest, sim = present(sandbox.id)
+        if latest == revision:
+            return sim
+    return journal.load(sandbox.id, revision)
+
+
+def run_on(sim: Simulation, point: Point) -> None:
+    if point.then_until is not None:
+        sim.run(Until(point.then_until))
+
+
+def present(sandbox_id: str) -> tuple[int, Simulation]:
+    """The latest revision and a fork of it. Writers wait only while its rows are copied."""
+    with reading(sandbox_id) as (sandbox, sim):
+        snapshot = sim.snapshot()
+    return sandbox.revision, Simulation.load([snapshot])
+
+
+def beginning(sandbox: Sandbox) -> int:
+    """The earliest time in its history, which for a fork is when it was forked."""
+    return JournalEntry.objects.values_list("clock", flat=True).get(sandbox=sandbox, revision=1)
+
+
+def _at_time(sandbox: Sandbox, now: int) -> Point:
+    earliest, latest = beginning(sandbox), anchor.present(sandbox, time.time())
+    if not earliest <= now <= latest:
+        raise InputError(f"this sandbox's history runs from {earliest} to {latest} milliseconds", field="now")
+    revision, clock = next(line.walk(sandbox.id, sandbox.revision, Q(clock__lte=now), ("clock",)))
+    return Point(revision, now if clock < now else None)

@@ -1,0 +1,66 @@
+"""Going back. The journal only grows, so a rewind is one more revision, which restores an earlier one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from sandbox import runs
+from sandbox.engine.objects.durations import format_duration
+from sandbox.engine.simulation import Simulation
+from sandbox.engine.state import Changes
+from sandbox.history import past
+from sandbox.models import Sandbox, Step
+from sandbox.store import engines, line
+from sandbox.store.turns import Conflict, Turn, begin_step, commit, locked, stage, stage_changes
+
+
+def rewind(sandbox_id: str, revision: int | None = None, now: int | None = None) -> Step:
+    with locked(sandbox_id) as sandbox:
+        return _restore(sandbox, past.locate(sandbox, revision, now))
+
+
+def undo(sandbox_id: str) -> Step:
+    """Go back to just before the latest step that still stands, and so before all that followed from it."""
+    with locked(sandbox_id) as sandbox:
+        step = last_undoable(sandbox)
+        if step is None:
+            raise Conflict("There is nothing to undo.")
+        return _restore(sandbox, past.Point(step.first - 1), f"Undid: {step.label}")
+
+
+def last_undoable(sandbox: Sandbox) -> Step | None:
+    steps = Step.objects.filter(sandbox=sandbox, undoable=True).order_by("-first")
+    for span in line.spans(sandbox.id, sandbox.revision):
+        if step := steps.filter(first__range=(span[0], span[-1])).first():
+            return step
+    return None
+
+
+def _restore(sandbox: Sandbox, point: past.Point, label: str = "") -> Step:
+    turn = Turn(past.at_revision(sandbox, point.revision), restores=point.revision)
+    step = begin_step(sandbox, turn, undoable=False)
+    # No resourceVersion is used twice, and a list made after this is newer than any made before.
+    turn.sim.cluster.counters.version = sandbox.version + 1
+    stage_changes(sandbox, turn, _difference(engines.take(sandbox), turn.sim), [])
+    if point.then_until is not None:
+        past.run_on(turn.sim, point)
+        stage(sandbox, turn)
+    step.label = label or f"Went back to {format_duration(turn.sim.now)}"
+    sandbox.playing, sandbox.held, sandbox.halted = False, True, ""
+    runs.cancel_all(sandbox)
+    commit(sandbox, turn)
+    return step
+
+
+def _difference(present: Simulation, restored: Simulation) -> Changes:
+    """Ordinary changes, so that the object rows and other processes' engines follow as they always do."""
+    old, new = present.snapshot(), restored.snapshot()
+    tables = [name for name in new.__struct_fields__ if name != "counters"]
+    return replace(new, **{name: _changed_rows(getattr(old, name), getattr(new, name)) for name in tables})
+
+
+def _changed_rows(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+    removed = {key: None for key in old if key not in new}
+    return removed | {key: row for key, row in new.items() if old.get(key) != row}
