@@ -12,6 +12,7 @@ from sandbox.engine.controllers.namespace import NAMESPACE
 from sandbox.engine.controllers.node_lifecycle import HEARTBEATS, TAINTER
 from sandbox.engine.controllers.ownership import OWNERSHIP
 from sandbox.engine.controllers.pod_collector import POD_COLLECTOR, SWEEPER
+from sandbox.engine.controllers.quota_queue import QUOTA_QUEUE
 from sandbox.engine.controllers.replica_set import REPLICA_SET
 from sandbox.engine.controllers.resource_quota import QUOTA
 from sandbox.engine.controllers.stateful_set import STATEFUL_SET
@@ -23,6 +24,7 @@ from sandbox.engine.scheduler.queue import SCHEDULING
 # before its owner tries to replace it.
 CONTROLLERS = (
     QUOTA,
+    QUOTA_QUEUE,
     OWNERSHIP,
     REPLICA_SET,
     DEPLOYMENT,

@@ -51,7 +51,8 @@ def _family(job: Resource) -> str:
 
 
 def _gives_up(job: Resource) -> bool:
-    return bool(job.spec.get("backoffLimitPerIndex", job.spec["backoffLimit"]) <= _MOST_RETRIES)
+    retries: int = job.spec.get("backoffLimitPerIndex", job.spec["backoffLimit"])
+    return retries <= _MOST_RETRIES
 
 
 def _ends(job: Resource) -> bool:

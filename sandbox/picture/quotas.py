@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from sandbox.engine.admission.charges import POD_OBJECT, is_charged, pod_charge
+from sandbox.engine.admission.charges import POD_OBJECT, covers, is_charged, pod_charge
+from sandbox.engine.admission.queueing import as_admitted
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers.quota_queue import in_line
 from sandbox.engine.controllers.resource_quota import covered_groups
 from sandbox.engine.objects.quantity import ZERO, Amounts, Quantity
 from sandbox.engine.records import Pod, Resource
-from sandbox.picture.types import Holder, QuotaItem, QuotaMeter
+from sandbox.picture.types import Holder, QueuedPod, QuotaItem, QuotaMeter
 
 _MOST_HOLDERS = 24
 
@@ -27,7 +29,24 @@ def meter(cluster: Cluster, quota: Resource) -> QuotaMeter:
         items.append(
             QuotaItem(item, _number(Quantity.parse(used)), _number(Quantity.parse(hard)), used, hard, holders)
         )
-    return QuotaMeter(quota.namespace, quota.name, tuple(items))
+    return QuotaMeter(quota.namespace, quota.name, tuple(items), _queue(cluster, quota))
+
+
+def _queue(cluster: Cluster, quota: Resource) -> tuple[QueuedPod, ...]:
+    wants = {}
+    for template, group in cluster.pod_index.queued.get(quota.namespace, {}).items():
+        charge = pod_charge(group.shape)
+        items = sorted(charge.keys() & quota.status.get("hard", {}).keys())
+        if items and covers(quota, as_admitted(cluster, group.shape)):
+            wants[template] = ", ".join(f"{item}={charge[item]}" for item in items)
+    waiting = [pod for pod in in_line(cluster, quota.namespace) if pod.template in wants]
+    line = [
+        QueuedPod(pod.name, cluster.shape(pod).workload, cluster.shape(pod).priority, wants[pod.template])
+        for pod in waiting[:_MOST_HOLDERS]
+    ]
+    if others := waiting[_MOST_HOLDERS:]:
+        line.append(QueuedPod(f"+{len(others):,} more", "", 0, ""))
+    return tuple(line)
 
 
 def _number(value: Quantity) -> float:

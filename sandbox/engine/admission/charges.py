@@ -77,7 +77,7 @@ def scopes_of(quota: Resource) -> list[Json]:
 
 
 def covers(quota: Resource, shape: PodShape) -> bool:
-    return all(_in_scope(scope, shape) for scope in scopes_of(quota))
+    return not shape.queued and all(_in_scope(scope, shape) for scope in scopes_of(quota))
 
 
 def _in_scope(scope: Json, shape: PodShape) -> bool:

@@ -44,6 +44,11 @@ def charge(cluster: Cluster, quotas: list[Resource], kind: Kind, name: str, cost
     _charge_all_or_none(cluster, kind, name, [(quota, cost) for quota in quotas])
 
 
+def check_room(quotas: list[Resource], kind: Kind, name: str, cost: Amounts) -> None:
+    for quota in quotas:
+        _used_with(quota, kind, name, cost)
+
+
 def _charge_all_or_none(
     cluster: Cluster, kind: Kind, name: str, costs: list[tuple[Resource, Amounts]]
 ) -> None:

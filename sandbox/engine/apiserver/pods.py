@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from sandbox.engine.admission import pods as plugins
-from sandbox.engine.admission import quota
+from sandbox.engine.admission import queueing, quota
 from sandbox.engine.admission.charges import pod_charge
 from sandbox.engine.admission.defaults import for_pod
 from sandbox.engine.admission.objects import MOST_PODS, check_namespace
@@ -13,6 +15,7 @@ from sandbox.engine.admission.validation import validate
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, conflict, forbidden
 from sandbox.engine.events.kubelet import Stopping
+from sandbox.engine.events.workloads import JoinedQueue
 from sandbox.engine.identity import generated_name
 from sandbox.engine.kubelet.timing import stopped_at
 from sandbox.engine.kubelet.usage import runs_of
@@ -32,6 +35,8 @@ class PodMaker:
     def __init__(self, cluster: Cluster, metadata: Json, spec: Json, *, validated: bool = False) -> None:
         self._cluster, self._metadata, self._spec, self._validated = cluster, metadata, spec, validated
         self._shape: PodShape | None = None
+        if "schedulingGates" in spec:  # a copy of a waiting pod is admitted like any other
+            self._spec = queueing.without_gate(spec)
 
     @staticmethod
     def of(cluster: Cluster, owner: Resource, template: Json) -> PodMaker:
@@ -61,15 +66,36 @@ class PodMaker:
             return self.create()
         if len(cluster.pods) >= MOST_PODS:
             raise forbidden(POD, given, f"a sandbox holds at most {MOST_PODS:,} pods")
-        if self._quotas:
-            quota.charge(
-                cluster, [cluster.resources[each.key] for each in self._quotas], POD, given, self._charge
-            )
+        wait = self._charge_or_queue(shape, given) if self._quotas else None
+        if wait:
+            shape = self._queued_shape
         counters = cluster.counters
         pod = Pod(key, shape.template.id, entropy, counters.now, counters.version + 1)
         if "nodeName" in self._spec:
             pod = bound_to(self._spec["nodeName"], pod, shape, counters.now)
+        if wait:
+            cluster.emit(pod, wait)
         return cluster.put_pod(pod, shape)
+
+    def _charge_or_queue(self, shape: PodShape, name: str) -> JoinedQueue | None:
+        cluster = self._cluster
+        quotas = [cluster.resources[each.key] for each in self._quotas]
+        may_wait = queueing.may_wait(cluster, shape.namespace, self._spec, quotas, self._charge)
+        try:
+            if may_wait and queueing.line_is_moving(cluster, shape.namespace):
+                quota.check_room(quotas, POD, name, self._charge)
+                return JoinedQueue(None)
+            quota.charge(cluster, quotas, POD, name, self._charge)
+        except ApiError as error:
+            if not may_wait:
+                raise
+            return JoinedQueue(error.denial)
+        return None
+
+    @cached_property
+    def _queued_shape(self) -> PodShape:
+        assert self._shape
+        return queueing.as_queued(self._cluster, self._shape)
 
     def _admit(self, name: str, given: str) -> PodShape:
         cluster, metadata, spec = self._cluster, self._metadata | {"name": name}, self._spec
@@ -114,6 +140,8 @@ def rewrite(cluster: Cluster, pod: Pod, metadata: Json, spec: Json) -> Pod:
     old, new = cluster.shape(pod), shape_after(cluster, pod, metadata, spec)
     if new is old:
         return pod
+    if old.queued and not new.queued:
+        quota.charge_change(cluster, pod.name, old, new)
     changed = replace(pod, template=new.template.id, generation=pod.generation + (new.spec != old.spec))
     if pod.started is not None:
         changed = _outdated(changed, old, new)

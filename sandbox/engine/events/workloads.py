@@ -18,6 +18,33 @@ class Refused(Cause, frozen=True):
         return f"{name} was refused with {self.denial.code}: {self.denial.because()}."
 
 
+class JoinedQueue(Cause, frozen=True):
+    reason = "WaitingForQuota"
+    component = "kubesandbox"
+    denial: Denial | None  # None if there is room, which those ahead of it are offered first
+
+    def message(self, key: str) -> str:
+        why = self.denial.message.partition(" is forbidden: ")[2] if self.denial else "others are ahead of it"
+        return f"Queued by kubesandbox/over-quota, which is not stock Kubernetes: {why}"
+
+    def sentence(self, name: str) -> str:
+        why = self.denial.because() if self.denial else "others are ahead of it"
+        return f"{name} waits in the quota's queue (not stock Kubernetes): {why}."
+
+
+class LeftQueue(Cause, frozen=True):
+    reason = "QuotaAvailable"
+    component = "kubesandbox"
+    waited: int
+
+    def message(self, key: str) -> str:
+        return "Removed the scheduling gate kubesandbox/over-quota"
+
+    def sentence(self, name: str) -> str:
+        after = f" after waiting {span(self.waited)}" if self.waited else ""
+        return f"The quota has room for {name}, which leaves the queue{after}."
+
+
 class PodCreated(Cause, frozen=True):
     reason = "SuccessfulCreate"
     pod: str

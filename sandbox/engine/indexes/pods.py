@@ -38,6 +38,7 @@ class PodIndex:
         self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
         self.with_host_ports: dict[int, dict[int, Group]] = {}  # by port
         self.by_priority: dict[int, dict[int, Group]] = {}
+        self.queued: dict[str, dict[int, Group]] = {}  # waiting for quota, by namespace
         self.profiles = DEFAULT_PROFILES  # pods of other schedulers wait for someone to bind them
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
         self._pods = pods
@@ -62,6 +63,8 @@ class PodIndex:
             group.roster = self.rosters.setdefault(shape.owner.uid, Roster())
             if shape.owner.uid not in self.by_owner:
                 del self.rosters[shape.owner.uid]
+        if shape.queued:
+            file_under(self.queued, shape.namespace, key, entry)
         for host_port in shape.host_ports:
             file_under(self.with_host_ports, host_port.port, key, entry)
         if shape.affinity:

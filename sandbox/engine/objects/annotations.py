@@ -12,6 +12,7 @@ from sandbox.engine.objects.kubelet_config import KubeletConfig
 from sandbox.engine.records import Curve
 
 PREFIX = "kubesandbox/"
+OVER_QUOTA = f"{PREFIX}over-quota"  # on a Namespace, and the name of the gate that its pods wait behind
 MIRROR = "kubernetes.io/config.mirror"  # marks the API server's copy of a static pod
 _KUBERNETES_CONDITIONS = {
     "ContainersReady", "DisruptionTarget", "Initialized", "PodReadyToStartContainers", "PodResizeInProgress",
@@ -40,6 +41,12 @@ def _conditions(text: str) -> dict[str, bool]:
     return {name: _flag(status) for name, _, status in pairs}
 
 
+def _over_quota(text: str) -> str:
+    if text not in ("queue", "refuse"):
+        raise ValueError('must be "queue" or "refuse"')
+    return text
+
+
 def _bytes(text: str) -> Curve:
     return parse_curve("memory", text)
 
@@ -58,6 +65,7 @@ PARSERS: dict[str, dict[str, Callable[[str], Any]]] = {
         "shut-down": parse_duration,
     },
     "Node": {"memory": _bytes, "ephemeral-storage": _bytes, "kubelet": KubeletConfig.parse},
+    "Namespace": {"over-quota": _over_quota},
 }
 PER_CONTAINER = ("memory", "cpu", "ephemeral-storage", "run-for", "exit-code")
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from sandbox.engine.objects.annotations import MIRROR, parse_annotations
+from sandbox.engine.objects.annotations import MIRROR, OVER_QUOTA, parse_annotations
 from sandbox.engine.objects.containers import (
     Container,
     EmptyDir,
@@ -62,6 +62,7 @@ class PodShape:
         self.priority: int = spec.get("priority", 0)
         self.scheduler: str = spec["schedulerName"]
         self.gated = "schedulingGates" in spec
+        self.queued = self.gated and {"name": OVER_QUOTA} in spec["schedulingGates"]  # waits for quota
         self.tolerations: list[Json] = spec.get("tolerations", [])
         self._charged = charged_spec(spec, template.resizing) if template.resizing else spec
         self.stated_requests = pod_total(self._charged, "requests")

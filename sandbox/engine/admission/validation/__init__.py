@@ -40,7 +40,6 @@ def _check_node(problems: Problems, item: Json, old: Json | None) -> None:
             resources.check_amount(problems, f"status.{field}.{name}", name, text)
 
 
-_NAME_RULES = fields.NAME_RULES | {"StatefulSet": fields.dns_label}
 _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
     "Pod": _check_pod,
     "Node": _check_node,
@@ -69,7 +68,7 @@ def validate(kind: Kind, item: Json, old: Json | None = None) -> None:
     else:
         # Kinds that are kept unread, such as RBAC roles, have looser rules of their own.
         rule = fields.dns_subdomain if kind.versions[kind.api_version] else fields.path_segment
-        problems.each("metadata.name", name, _NAME_RULES.get(kind.name, rule)(name))
+        problems.each("metadata.name", name, fields.NAME_RULES.get(kind.name, rule)(name))
     fields.check_labels(problems, "metadata.labels", metadata.get("labels", {}))
     fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
     if kind.name in _CHECKS and name:

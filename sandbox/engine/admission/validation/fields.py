@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -144,7 +145,12 @@ def label_value(text: str) -> list[str]:
     return reasons
 
 
-NAME_RULES = {"Namespace": dns_label, "Service": service_name, "PodDisruptionBudget": path_segment}
+NAME_RULES: dict[str, Callable[[str], list[str]]] = {
+    "Namespace": dns_label,
+    "PodDisruptionBudget": path_segment,
+    "Service": service_name,
+    "StatefulSet": dns_label,
+}
 
 
 def check_own_name(problems: Problems, path: str, holder: Json) -> None:

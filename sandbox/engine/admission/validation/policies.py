@@ -52,8 +52,8 @@ def check_quota(problems: Problems, item: Json, old: Json | None) -> None:
 def _check_scopes(problems: Problems, path: str, shown: object, scopes: list[str], hard: Json) -> None:
     for scope in scopes:
         if scope not in _ITEMS_OF_SCOPE:
-            blamed = (path, shown) if shown is scopes else (f"{path}.scopeName", scope)
-            problems.invalid(*blamed, "unsupported scope")
+            field, value = (path, shown) if shown is scopes else (f"{path}.scopeName", scope)
+            problems.invalid(field, value, "unsupported scope")
         elif any(name in QUOTA_RESOURCES and name not in _ITEMS_OF_SCOPE[scope] for name in hard):
             problems.invalid(path, shown, "unsupported scope applied to resource")
     if any({scope, f"Not{scope}"} <= set(scopes) for scope in ("BestEffort", "Terminating")):

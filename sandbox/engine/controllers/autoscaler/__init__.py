@@ -117,7 +117,8 @@ class _Look:
         oldest = now - max(*behavior.windows(self.spec), *behavior.periods(self.spec)) * SECOND
         return Recent(
             now,
-            *(tuple(each for each in line if each[0] > oldest) for line in (recommendations, recent.changes)),
+            tuple(each for each in recommendations if each[0] > oldest),
+            tuple(each for each in recent.changes if each[0] > oldest),
         )
 
     def _largest_proposal(self, target: Resource) -> metrics.Proposal | None:

@@ -78,7 +78,8 @@ def _calculate(
         why = "no metrics returned from resource metrics API"
         raise _NoReadingError(f"unable to get metrics for resource {resource}: {why}")
     measured: dict[str, int] = {}
-    unready, missing = [], []
+    unready: list[str] = []
+    missing: list[str] = []
     for pod in pods:
         if pod.deleted is not None or pod.phase == "Failed":
             continue

@@ -44,7 +44,7 @@ def sync(cluster: Cluster, key: str) -> None:
     claim_roster(cluster, job)
     tally, spec = Tally(cluster, job), job.spec
     tally.count(news)
-    status = {field: job.status[field] for field in ("conditions", "startTime") if field in job.status}
+    status = {field: value for field, value in job.status.items() if field in ("conditions", "startTime")}
     if not spec["suspend"] and ("startTime" not in status or holds(status, "Suspended")):
         status["startTime"] = timestamp(cluster.now)
     verdict = _earlier_verdict(status) or tally.verdict(
