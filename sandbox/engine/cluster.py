@@ -174,6 +174,7 @@ class Cluster:
             self.state.templates.put(old.template, None)
 
     def emit(self, subject: Pod | Resource, cause: Cause) -> None:
+        self.counters.version += 1  # an Event is an object too, and watches resume from it
         if isinstance(subject, Pod):
             self.events.append(Occurrence(self.counters.now, "Pod", subject.key, cause))
         else:

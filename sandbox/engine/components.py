@@ -1,6 +1,6 @@
 """Everything that reacts to changes in a cluster."""
 
-from sandbox.engine.apiserver.writing import LAST_APPLIED
+from sandbox.engine.apiserver.events import EVENTS
 from sandbox.engine.controllers.autoscaler import AUTOSCALER, NEIGHBOURS
 from sandbox.engine.controllers.cron_job import CRON_JOB
 from sandbox.engine.controllers.daemon_set import DAEMON_SET
@@ -44,5 +44,5 @@ CONTROLLERS = (
     POD_COLLECTOR,
     SWEEPER,
     DRAIN,
-    LAST_APPLIED,
+    EVENTS,
 )

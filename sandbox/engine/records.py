@@ -110,6 +110,17 @@ class Refusal(Record, frozen=True):
     nodes: tuple[str, ...] = ()  # named in clusters of up to 100 nodes
 
 
+class Option(Record, frozen=True):
+    """A node on which preemption would have made room, with what the scheduler compares such nodes by."""
+
+    node: str
+    victims: tuple[str, ...]  # most important first
+    priorities: tuple[int, ...]
+    workloads: tuple[str, ...]  # the victims'; empty for a bare pod
+    over_budget: int
+    started: int  # when the first victim did
+
+
 class Decision(Record, frozen=True):
     """What the scheduler saw when it last tried a pod."""
 
@@ -124,6 +135,7 @@ class Decision(Record, frozen=True):
     blocker: str = ""  # a reason that rules out every node at once
     preemption: str = ""  # why preemption did not help, in Kubernetes' words
     victims: tuple[str, ...] = ()  # the pods it preempted
+    options: tuple[Option, ...] = ()  # the least harmful ways to preempt, the chosen one first
 
 
 class Waiting(Record, frozen=True):
@@ -136,12 +148,25 @@ class Waiting(Record, frozen=True):
     nominated: str = ""
 
 
+class Badness(Record, frozen=True):
+    """One line of the kernel's ranking, when a node ran out of memory."""
+
+    pod: str
+    container: str
+    usage: int
+    adjustment: int  # oom_score_adj
+    score: int
+
+
 class Exit(Record, frozen=True):
     code: int
     reason: str
     started: int
     at: int
     prompted: bool = False  # by a user's `finish` or `use`, so no sign of a loop
+    usage: int = 0  # at an OOM kill
+    limit: int = 0  # that it ran into; 0 if the node ran out
+    ranking: tuple[Badness, ...] = ()  # if the node ran out: the highest scores, the victim's first
 
 
 class Pull(Record, frozen=True):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from sandbox.engine import settling, verbs
 from sandbox.engine.actions import Action, Apply, Goal, Progress, Result, Steps, Target, Until
@@ -114,6 +115,21 @@ class Simulation:
         settling.start_afresh(self.cluster)
         return verbs.perform(self.cluster, action)
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Actions done within are undone at its end. It cannot hold a run until settled."""
+        reported = len(self.cluster.events)
+        self.cluster.state.savepoint()
+        try:
+            yield
+        finally:
+            self._roll_back(reported)
+
+    def _roll_back(self, reported: int) -> None:
+        self.cluster.state.roll_back()
+        self._scheduler.forget()
+        del self.cluster.events[reported:]
+
     def run(self, goal: Goal, keep_going: Callable[[], bool] = always) -> Progress:
         """Run towards the goal while `keep_going`. Where slices fall makes no difference to the outcome."""
         if isinstance(goal, Until):
@@ -157,11 +173,15 @@ class Simulation:
             if not keep_going():
                 return False
 
+    def _pass_time(self, until: int) -> None:
+        """Time that a user asked for is no look ahead, so what starts in it is waited for when settling."""
+        self.cluster.counters.now = self.cluster.counters.news_at = until
+
     def _run_until(self, time: int, keep_going: Callable[[], bool]) -> bool:
         counters = self.cluster.counters
         while self._finish_instant(keep_going):
             due = self.next_due()
-            counters.now = max(counters.now, time if due is None else min(due, time))
+            self._pass_time(max(counters.now, time if due is None else min(due, time)))
             if due is None or due > time:
                 return True
             if not keep_going():
@@ -178,7 +198,7 @@ class Simulation:
                     due = self.next_due()
                     if due is None or due > patience:
                         return 0
-                    cluster.counters.now = due
+                    self._pass_time(due)
             count -= 1
             if not keep_going():
                 break
@@ -212,10 +232,8 @@ class Simulation:
                 state.savepoint()
                 reported = len(cluster.events)
             if due is None or due > counters.busy_until + HOUR:
-                state.roll_back()
-                self._scheduler.forget()
                 loops = settling.loops(cluster.events[reported:])
-                del cluster.events[reported:]
+                self._roll_back(reported)
                 return loops
             counters.now = due
         return None

@@ -26,6 +26,7 @@ def mark(cluster: Cluster, pod: Pod, eviction_rank: int | None = None) -> PodMar
     shape, now = cluster.shape(pod), cluster.now
     state, because, _ = standing(cluster, pod)
     runs = runs_of(pod, shape)
+    bypassed = pod.node and not pod.decision and shape.scheduler in cluster.pod_index.profiles
     return PodMark(
         namespace=shape.namespace,
         name=pod.name,
@@ -34,7 +35,7 @@ def mark(cluster: Cluster, pod: Pod, eviction_rank: int | None = None) -> PodMar
         state=state,
         qos=shape.qos,
         priority=shape.priority,
-        scheduler=shape.scheduler,
+        scheduler="" if bypassed else shape.scheduler,
         request=shape.requests.get("memory", 0),
         limit=_limit(shape),
         cpu_request=shape.requests.get("cpu", 0),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sandbox.engine.admission.charges import POD_OBJECT, covers, is_charged, pod_charge
-from sandbox.engine.admission.queueing import as_admitted
+from sandbox.engine.admission.queueing import as_admitted, opted_in
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers.quota_queue import in_line
 from sandbox.engine.controllers.resource_quota import covered_groups
@@ -29,7 +29,8 @@ def meter(cluster: Cluster, quota: Resource) -> QuotaMeter:
         items.append(
             QuotaItem(item, _number(Quantity.parse(used)), _number(Quantity.parse(hard)), used, hard, holders)
         )
-    return QuotaMeter(quota.namespace, quota.name, tuple(items), _queue(cluster, quota))
+    queues = opted_in(cluster, quota.namespace)
+    return QuotaMeter(quota.namespace, quota.name, tuple(items), _queue(cluster, quota), queues)
 
 
 def _queue(cluster: Cluster, quota: Resource) -> tuple[QueuedPod, ...]:

@@ -23,7 +23,7 @@ class PodMark(Drawn, frozen=True):
     state: PodState
     qos: Qos
     priority: int
-    scheduler: str
+    scheduler: str  # empty if its own was bypassed
     request: int
     limit: int | None  # None when some container has none
     cpu_request: int
@@ -89,6 +89,7 @@ class QuotaMeter(Drawn, frozen=True):
     name: str
     items: tuple[QuotaItem, ...]
     queued: tuple[QueuedPod, ...] = ()  # first in line first
+    queues: bool = False  # its namespace has opted in to that
 
 
 class Blocked(Drawn, frozen=True):

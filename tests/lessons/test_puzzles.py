@@ -82,16 +82,10 @@ def test_the_rollout_itself_meets_both_refusals(chapter, words):
     assert any(e["reason"] == "FailedCreate" and words in e["message"] for e in render_events(events))
 
 
-def test_ten_gib_are_free_and_no_node_has_more_than_two():
+def test_ten_gib_are_free_and_no_node_has_more_than_three():
     sim, _, _ = after_chapter("no-room-for-six", 1)
-    assert sorted((node.allocatable - node.requested) / 2**30 for node in draw(sim).nodes) == [
-        1,
-        1,
-        2,
-        2,
-        2,
-        2,
-    ]
+    free = [(node.allocatable - node.requested) / 2**30 for node in draw(sim).nodes]
+    assert sorted(free) == [1, 1, 1, 1, 3, 3]
 
 
 @pytest.mark.parametrize(

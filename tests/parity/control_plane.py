@@ -18,7 +18,7 @@ urllib3.disable_warnings()  # the API server signs its own certificate
 
 CONTROLLERS = (
     "deployment,replicaset,statefulset,daemonset,job,resourcequota,disruption,"
-    "garbagecollector,nodelifecycle,taint-eviction-controller"
+    "garbagecollector,nodelifecycle,taint-eviction-controller,ttl-after-finished"
 )
 _START_UP = 4  # seconds for a program without a health check to fill its caches
 

@@ -13,10 +13,14 @@ QUEUE = "QuotaQueue"
 _GATE = {"name": OVER_QUOTA}
 
 
+def opted_in(cluster: Cluster, namespace: str) -> bool:
+    home = cluster.get("Namespace", "", namespace)
+    return home is not None and home.annotations.get(OVER_QUOTA) == "queue"
+
+
 def may_wait(cluster: Cluster, namespace: str, spec: Json, quotas: list[Resource], cost: Amounts) -> bool:
     """One that names its node cannot have a gate, and one larger than a whole quota would wait for ever."""
-    home = cluster.resources[f"Namespace//{namespace}"]
-    if home.annotations.get(OVER_QUOTA) != "queue" or "nodeName" in spec:
+    if not opted_in(cluster, namespace) or "nodeName" in spec:
         return False
     return all(
         cost[item].milli <= Quantity.parse(hard).milli

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import amount, bare, listed, plural, size
-from sandbox.engine.records import Decision, Refusal
+from sandbox.engine.records import Decision, Refusal, Shortage
 
 SKEWED = "node(s) didn't match pod topology spread constraints"
 NO_NODES = "no nodes available to schedule pods"
@@ -42,25 +42,31 @@ def failure_cause(decision: Decision) -> str:
         return decision.blocker
     for short in decision.shortages:
         if short.most_free < short.wanted and short.resource != "pods":
-            needs = f"it requests {amount(short.resource, short.wanted)}"
-            free, most = (
-                size(n) if short.resource == "memory" else amount(short.resource, n)
-                for n in (short.free, short.most_free)
-            )
-            if not short.free:
-                return f"{needs}, and no node has any unrequested"
-            verb = "are" if free.endswith("s") else "is"
-            if short.free == short.most_free:
-                return f"{needs}, and only {free} {verb} unrequested, on {short.roomiest}"
-            return f"{needs}; {free} {verb} free, but at most {most} on any one node"
+            return _short_of(short)
     by_size = sorted(decision.refusals, key=lambda each: -each.count)
     return listed([_plainly(refusal) for refusal in by_size])
+
+
+def _short_of(short: Shortage) -> str:
+    def figure(count: int) -> str:
+        return size(count) if short.resource == "memory" else amount(short.resource, count)
+
+    needs, free = f"it requests {amount(short.resource, short.wanted)}", figure(short.free)
+    if not short.free:
+        return f"{needs}, and no node has any unrequested"
+    if figure(short.most_free) == figure(short.wanted):
+        return f"{needs}, which is a hair more than the most that any node has unrequested"
+    verb = "are" if free.endswith("s") else "is"
+    if short.free == short.most_free:
+        return f"{needs}, and only {free} {verb} unrequested, on {short.roomiest}"
+    return f"{needs}; {free} {verb} free, but at most {figure(short.most_free)} on any one node"
 
 
 _PLAINLY = {
     "NodeUnschedulable": "{is} cordoned",
     "TaintToleration": "{has} a taint that it does not tolerate",
     "NodeAffinity": "{is} outside its node affinity or selector",
+    "node(s) didn't match scheduler-enforced node affinity": "{is} outside its scheduler's node affinity",
     "NodePorts": "already {has} its host port in use",
     "PodTopologySpread": "would break its topology spread",
     f"{SKEWED} (missing required label)": "{has} no label to spread by",

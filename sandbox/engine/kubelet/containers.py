@@ -17,7 +17,7 @@ from sandbox.engine.objects.containers import undisturbed
 from sandbox.engine.objects.curves import first_above, total, value_at
 from sandbox.engine.objects.settings import Settings
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import MINUTE, SECOND, Curve, Ending, Exit, Phase, Pod, Pull, Run
+from sandbox.engine.records import MINUTE, SECOND, Badness, Curve, Ending, Exit, Phase, Pod, Pull, Run
 
 KILLED = 137
 _BACKOFF_RESET = 10 * MINUTE
@@ -143,21 +143,27 @@ class Containers:
     def exit(self, position: int, code: int, *, prompted: bool = False) -> None:
         if code or self.specs[position].role != "init":
             self.cluster.emit(self.pod, Exited(self.pod.node, self.specs[position].name, code))
-        self._end(position, code, "Error" if code else "Completed", prompted=prompted)
+        reason = "Error" if code else "Completed"
+        self._end(position, Exit(code, reason, self._started(position), self.now, prompted))
 
-    def oom_kill(self, position: int, limit: int) -> None:
-        name = self.specs[position].name
-        self.cluster.emit(self.pod, OomKilled(self.pod.node, name, self.usage(position), limit))
-        self._end(position, KILLED, "OOMKilled", prompted=bool(self.runs[position].memory))
+    def oom_kill(self, position: int, limit: int, ranking: tuple[Badness, ...] = ()) -> None:
+        usage, prompted = self.usage(position), bool(self.runs[position].memory)
+        self.cluster.emit(self.pod, OomKilled(self.pod.node, self.specs[position].name, usage, limit))
+        end = Exit(KILLED, "OOMKilled", self._started(position), self.now, prompted, usage, limit, ranking)
+        self._end(position, end)
 
-    def _end(self, position: int, code: int, reason: str, *, prompted: bool) -> None:
+    def _started(self, position: int) -> int:
+        started = self.runs[position].started
+        assert started is not None
+        return started
+
+    def _end(self, position: int, end: Exit) -> None:
         container, run, now = self.specs[position], self.runs[position], self.now
-        assert run.started is not None
         policy = "Always" if container.sidecar else self.shape.spec["restartPolicy"]
-        again = policy != "Never" if code else policy == "Always" and container.role != "init"
-        ended = Run(None, run.restarts, Exit(code, reason, run.started, now, prompted), run.exit)
+        again = policy != "Never" if end.code else policy == "Always" and container.role != "init"
+        ended = Run(None, run.restarts, end, run.exit)
         if again and not is_stopping(self.pod):
-            delay = 0 if now - run.started > _BACKOFF_RESET else run.backoff
+            delay = 0 if now - end.started > _BACKOFF_RESET else run.backoff
             ended = replace(ended, restart_at=now + max(delay, SECOND), backoff=images.longer(delay))
             if delay:
                 self.cluster.emit(self.pod, BackingOff(container.name, uid_of(self.pod.entropy), delay))

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
+
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.kubelet import SystemOom
 from sandbox.engine.kubelet.containers import Containers
 from sandbox.engine.objects.resources import all_containers, container_total, stated
 from sandbox.engine.objects.shapes import NodeShape, PodShape
+from sandbox.engine.records import Badness
+
+_RANKS_KEPT = 12
 
 
 def score_adjustment(shape: PodShape, position: int, capacity: int) -> int:
@@ -48,12 +53,23 @@ def kill_on_node(cluster: Cluster, node: NodeShape, limit: int, *, machine_wide:
     candidates = [(containers, position) for containers in pods for position in containers.running()]
     if not candidates:
         return False
-    containers, position = max(candidates, key=lambda each: badness(each[0], each[1], node, limit))
+    worst = nlargest(_RANKS_KEPT, candidates, key=lambda each: badness(each[0], each[1], node, limit))
+    containers, position = worst[0]
     if machine_wide:
         cluster.emit(
             node.node,
             SystemOom(containers.specs[position].name, 1000 + containers.pod.entropy % 30000),
         )
-    containers.oom_kill(position, 0)
+    containers.oom_kill(position, 0, tuple(_ranked(*each, node, limit) for each in worst))
     containers.save()
     return True
+
+
+def _ranked(containers: Containers, position: int, node: NodeShape, limit: int) -> Badness:
+    return Badness(
+        containers.pod.key,
+        containers.specs[position].name,
+        containers.usage(position),
+        score_adjustment(containers.shape, position, node.lines.capacity),
+        badness(containers, position, node, limit),
+    )

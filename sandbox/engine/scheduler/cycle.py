@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints
-from sandbox.engine.records import Decision, Pod
+from sandbox.engine.records import Decision, Option, Pod
 from sandbox.engine.scheduler.filtering import DETAILED_UP_TO, Sieve, refusals
 from sandbox.engine.scheduler.framework import Blocked, Scorer, profile_of, zeros
 from sandbox.engine.scheduler.plugins import SCORERS
@@ -110,7 +110,7 @@ class Cycle:
         counters.next_node = self._twice.item(self._position - 1) + 1
         return self._twice[start : self._position]
 
-    def failure(self, preemption: str = "", victims: tuple[str, ...] = ()) -> Decision:
+    def failure(self, preemption: str = "", options: tuple[Option, ...] = ()) -> Decision:
         blocker = next(
             (failure.reason for each, failure in self.verdict.failures if isinstance(each, Blocked)), ""
         )
@@ -122,5 +122,6 @@ class Cycle:
             shortages=fit.shortages() if fit else (),
             blocker=blocker,
             preemption=preemption,
-            victims=victims,
+            victims=options[0].victims if options else (),
+            options=options,
         )

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
+from heapq import nsmallest
 from typing import NamedTuple
 
 import numpy as np
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.scheduler import tally
-from sandbox.engine.records import Pod
+from sandbox.engine.records import Option, Pod
 from sandbox.engine.scheduler.cycle import Cycle
 
 BY_SCHEDULER = "PreemptionByScheduler"
 _NO_VICTIMS = "No preemption victims found for incoming pod"
 _NOT_HELPFUL = "Preemption is not helpful for scheduling"
+_OPTIONS_KEPT = 6
 
 
 class Plan(NamedTuple):
     node: str
     victims: list[Pod]  # most important first
     over_budget: set[str]
+    options: tuple[Option, ...] = ()  # this one, and the next best
 
 
 def ineligible(cycle: Cycle) -> str:
@@ -59,7 +62,23 @@ def plan(cycle: Cycle) -> Plan | str:
             share = enough - len(plans) if len(plans) < enough // 2 else enough // 2
             plans += _try_nodes(cycle, rows[:share], reasons)
             rows = rows[share:]
-    return min(plans, key=lambda each: _harm(cluster, each)) if plans else tally(count, reasons.items())
+    if not plans:
+        return tally(count, reasons.items())
+    best = nsmallest(_OPTIONS_KEPT, plans, key=lambda each: _harm(cluster, each))
+    return best[0]._replace(options=tuple(_option(cluster, each) for each in best))
+
+
+def _option(cluster: Cluster, plan: Plan) -> Option:
+    shapes = [cluster.shape(pod) for pod in plan.victims]
+    _, started, _ = _importance(cluster, plan.victims[0])
+    return Option(
+        plan.node,
+        tuple(pod.key for pod in plan.victims),
+        tuple(shape.priority for shape in shapes),
+        tuple(shape.workload for shape in shapes),
+        len(plan.over_budget),
+        started,
+    )
 
 
 def _importance(cluster: Cluster, pod: Pod) -> tuple[int, int, int]:

@@ -86,7 +86,7 @@ class Scheduler:
             preempts = cycle.names and cycle.profile.preempts
             outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if preempts else ""
             if isinstance(outcome, preemption.Plan):
-                return cycle.failure(victims=tuple(pod.key for pod in outcome.victims)), outcome
+                return cycle.failure(options=outcome.options), outcome
             self._failure = cycle.failure(outcome)
         return self._failure, None
 
@@ -153,7 +153,8 @@ class Scheduler:
 
 
 def _with_earlier_victims(decision: Decision, pod: Pod) -> Decision:
-    return replace(decision, victims=pod.decision.victims) if pod.decision else decision
+    earlier = pod.decision
+    return replace(decision, victims=earlier.victims, options=earlier.options) if earlier else decision
 
 
 def _same_answer(old: Decision | None, new: Decision | None) -> bool:

@@ -28,7 +28,8 @@ def crowded():
 
 def test_a_pod_that_bypasses_the_scheduler_is_failed_if_it_does_not_fit():
     world = crowded().apply(user("late", "500Mi", nodeName="node1")).run(2)
-    text = f"Node didn't have enough resource: memory, requested: {500 * MI}, used: {2800 * MI}, capacity: {3000 * MI}"
+    figures = f"requested: {500 * MI}, used: {2800 * MI}, capacity: {3000 * MI}"
+    text = f"Node didn't have enough resource: memory, {figures}"
     assert rejection(world) == ("OutOfmemory", text)
     assert messages(world, "OutOfmemory") == [text]
 

@@ -57,6 +57,13 @@ def _terms_about(cluster: Cluster, shape: PodShape, *roles: str) -> list[tuple[G
     ]
 
 
+def kept_apart(cluster: Cluster, shape: PodShape) -> list[tuple[Group, str]]:
+    """The pods that may not share a domain with this one, whichever side says so, and the domain's label."""
+    own = (shape.affinity or _NONE).forbidden
+    shunned = [(group, term.topology) for term in own for group in _selected_by(cluster, term)]
+    return shunned + [(group, term.topology) for group, term in _terms_about(cluster, shape, "forbidden")]
+
+
 class _Sums:
     """Sums by domain for several topology labels, and what one more of the template's own pods adds."""
 
