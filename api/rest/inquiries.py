@@ -14,7 +14,7 @@ from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described, one_of
 from sandbox import inquiries
-from sandbox.advice import asking
+from sandbox.advice import reading
 from sandbox.advice.questions import Question
 from sandbox.advice.types import Advice, Answer, Problem
 from sandbox.formats.errors import InputError, within
@@ -77,7 +77,7 @@ _ASKED = [
         namespace={"__doc__": form.__doc__},
         tag=name,
     )
-    for name, form in asking.QUESTIONS.items()
+    for name, form in reading.QUESTIONS.items()
 ]
 
 
@@ -105,7 +105,7 @@ class Advise(_Inquiring):
         form = read_form(request.data, AdviceRequest)
         with within("about"):
             about = (
-                asking.subject(form.about.kind, form.about.namespace, form.about.name) if form.about else None
+                reading.subject(form.about.kind, form.about.namespace, form.about.name) if form.about else None
             )
         return self.inquire(inquiries.AdviceWanted(about), form.wait)
 
@@ -124,7 +124,7 @@ class Ask(_Inquiring):
             raise InputError("expected a mapping")
         fields = dict(request.data)
         waiting = read_form({"wait": fields.pop("wait", False)}, Waiting)
-        return self.inquire(asking.read_question(fields), waiting.wait)
+        return self.inquire(reading.read_question(fields), waiting.wait)
 
 
 class OneInquiry(SandboxView):
