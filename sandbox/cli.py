@@ -6,8 +6,9 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ("serve", "run", "list")
+_COMMANDS = ("serve", "run", "why", "ask", "compare", "list")
 _HELP = ("-h", "--help")
+_INTERRUPTED = 130  # as shells report a process that SIGINT ended
 
 
 class _Commands(click.Group):
@@ -26,6 +27,13 @@ class _Commands(click.Group):
         if not args or (args[0].startswith("-") and args[0] not in (*_HELP, "--version")):
             args = ["serve", *args]
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click's own exit code for it is 1, which here means an answer
+            click.echo("Interrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": _HELP})

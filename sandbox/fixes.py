@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sandbox import sandboxes
 from sandbox.advice import trial
+from sandbox.advice.compare import compare
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Action, Result
 from sandbox.engine.records import Json
@@ -31,8 +32,6 @@ class Preview(NamedTuple):
 
 
 def preview(sandbox_id: str, written: Sequence[Json]) -> Preview:
-    from sandbox.advice.compare import compare
-
     _read(written)
     revision, present = past.present(sandbox_id)
     pulse = _deadline()

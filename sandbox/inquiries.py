@@ -14,7 +14,7 @@ import msgspec
 from django.conf import settings
 from django.db.models import F
 
-from sandbox.advice.questions import Question, Unanswerable
+from sandbox.advice.questions import Question, Unanswerable, ask
 from sandbox.advice.types import Advice, Answer, Subject
 from sandbox.celery import app
 from sandbox.history import past
@@ -129,7 +129,6 @@ class _Attempt:
     def _answer(self) -> Advice | Answer:
         # Imported late, so that the server starts without them.
         from sandbox.advice.advise import advise
-        from sandbox.advice.questions import ask
 
         sandbox_id, request = self._inquiry.sandbox_id, _request_of(self._inquiry)
         revision, sim = past.present(sandbox_id)

@@ -29,3 +29,7 @@ def deployment(name="web", replicas=3, **spec):
 def crash_loop(name="crasher"):
     """Has something due for ever, so a long run of it does not end by itself."""
     return pod(name, annotations={"kubesandbox/run-for": "1s", "kubesandbox/exit-code": "1"})
+
+
+def quota(name="cap", **hard):
+    return manifest("v1", "ResourceQuota", name, spec={"hard": hard})

@@ -9,7 +9,7 @@ from rest_framework.utils.urls import replace_query_param
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
-from api.rest.wire import read_query
+from api.rest.wire import read_nested, read_query
 from sandbox.advice.types import Answer
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.fields import Form, read_form
@@ -96,7 +96,7 @@ class Compare(SandboxView):
     @described("compare", Answer, body=Comparison, example={"left": {"revision": 1}, "right": {}})
     def post(self, request: Request, id: str) -> Response:
         """Two branches side by side: what runs, what is stuck, what was disrupted, how full the nodes are."""
-        form = read_form(request.data, Comparison)
+        form = read_nested(request.data, Comparison, left=Side, right=Side)
         with within("left"):
             left = self._branch(form.left or Side())
         with within("right"):

@@ -13,10 +13,11 @@ from rest_framework.response import Response
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described, one_of
+from api.rest.wire import read_nested
 from sandbox import inquiries
 from sandbox.advice import reading
 from sandbox.advice.questions import Question
-from sandbox.advice.types import Advice, Answer, Problem
+from sandbox.advice.types import Advice, Answer, Problem, Subject
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.fields import Form, read_form
 from sandbox.models import Inquiry
@@ -31,6 +32,10 @@ class About(Form, kw_only=True):
     kind: shapes.Line = "Pod"
     namespace: shapes.Line = "default"
     name: shapes.Line
+
+    def subject(self) -> Subject:
+        with within("about"):
+            return reading.subject(self.kind, self.namespace, self.name)
 
 
 class AdviceRequest(Waiting, kw_only=True):
@@ -102,12 +107,9 @@ class Advise(_Inquiring):
     @described("advise", InquiryInfo, body=AdviceRequest, example={"wait": True}, statuses=(200, 202))
     def post(self, request: Request, id: str) -> Response:
         """Why things are stuck, with fixes that were tried on a fork. 202 at once, or with `wait` 200."""
-        form = read_form(request.data, AdviceRequest)
-        with within("about"):
-            about = (
-                reading.subject(form.about.kind, form.about.namespace, form.about.name) if form.about else None
-            )
-        return self.inquire(inquiries.AdviceWanted(about), form.wait)
+        form = read_nested(request.data, AdviceRequest, about=About)
+        wanted = inquiries.AdviceWanted(form.about.subject() if form.about else None)
+        return self.inquire(wanted, form.wait)
 
 
 class Ask(_Inquiring):

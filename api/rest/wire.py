@@ -11,7 +11,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from sandbox.formats.documents import read_text
-from sandbox.formats.errors import InputError
+from sandbox.formats.errors import InputError, within
 from sandbox.formats.fields import Form, parsed, read_form
 from sandbox.formats.limits import TOO_DEEP
 
@@ -50,6 +50,15 @@ def decode_json(text: str) -> Any:
         raise InputError(str(error)) from None
     except RecursionError:
         raise InputError(TOO_DEEP) from None
+
+
+def read_nested(value: Any, form: type[F], **inner_forms: type[Form]) -> F:
+    """`read_form` names, and checks for strangers, only the fields at the top."""
+    for name, inner in inner_forms.items():
+        if isinstance(value, dict) and value.get(name) is not None:
+            with within(name):
+                read_form(value[name], inner)
+    return read_form(value, form)
 
 
 def read_query(request: Request, form: type[F]) -> F:

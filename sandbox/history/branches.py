@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from sandbox.advice.compare import compare
 from sandbox.advice.types import Answer
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.simulation import Simulation
@@ -32,8 +33,6 @@ def name_for(sandbox: Sandbox, revision: int | None, now: int | None, *, own: bo
 
 
 def side_by_side(left: Branch, right: Branch) -> Answer:
-    from sandbox.advice.compare import compare
-
     one, other = past.load(left.sandbox, left.point), past.load(right.sandbox, right.point)
     return compare(one, other, (left.name, right.name), origin(left, right, min(one.now, other.now)))
 

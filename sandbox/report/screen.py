@@ -36,9 +36,11 @@ class Screen:
         self._width = self._console.width if self._console.is_terminal else 1000  # a pipe has no edge
 
     def text(self, words: str, style: str = "") -> Text:
-        words = printable(words.translate(_ASCII_QUOTES) if self._ascii else words)
+        return self._encodable(words.translate(_ASCII_QUOTES) if self._ascii else words, style)
+
+    def _encodable(self, words: str, style: str) -> Text:
         encoding = self._console.encoding
-        return Text(words.encode(encoding, "backslashreplace").decode(encoding), style)
+        return Text(printable(words).encode(encoding, "backslashreplace").decode(encoding), style)
 
     def mark(self, mark: Mark) -> Text:
         return Text(self._glyphs[mark], _STYLES[mark])
@@ -67,6 +69,11 @@ class Screen:
             part.rstrip()
             self._console.print(lead, part, sep="", soft_wrap=True)
             lead = Text(" " * len(lead))
+
+    def verbatim(self, lines: str, style: str = "") -> None:
+        """Never wrapped or reworded, so that it can be copied."""
+        for line in lines.removesuffix("\n").split("\n"):
+            self._console.print(self._encodable(line, style), soft_wrap=True)
 
     def table(self, rows: Iterable[Sequence[Cell]]) -> None:
         grid = Table.grid(padding=(0, 2))

@@ -19,7 +19,8 @@ _MOST_ROWS = 50
 _GIB = 2**30
 
 
-def show(outcome: Outcome, chapters: Sequence[Chapter]) -> None:
+def show(outcome: Outcome, chapters: Sequence[Chapter], why: str) -> None:
+    """`why` is the command that gives advice on the same input."""
     screen = Screen()
     if outcome.title:
         screen.line(outcome.title, style="bold underline")
@@ -33,6 +34,8 @@ def show(outcome: Outcome, chapters: Sequence[Chapter]) -> None:
     _troubles(screen, outcome)
     screen.gap()
     screen.line(_verdict(outcome), "good" if outcome.ok else "bad", "bold")
+    if outcome.troubles or (not outcome.ok and any(step.refusals for step in outcome.steps)):
+        screen.verbatim(f"  For causes and fixes: {why}")
 
 
 def _story(screen: Screen, outcome: Outcome, chapters: Sequence[Chapter]) -> None:

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,38 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from sandbox.cli import main
-
-NODE = "{apiVersion: v1, kind: Node, metadata: {name: only}, status: {allocatable: {cpu: 4, memory: 4Gi}}}"
-
-
-def pod(name, memory="1Gi", more=""):
-    container = f"{{name: app, image: app, resources: {{requests: {{memory: {memory}}}}}}}"
-    spec = f"{{containers: [{container}], {more}}}"
-    return f"{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {spec}}}"
-
-
-def scenario(*steps, title="t"):
-    head = f"apiVersion: kubesandbox/v1\nkind: Scenario\ntitle: {json.dumps(title)}\nsteps:\n"
-    return head + "".join(f"- {step}\n" for step in steps)
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, *documents):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text("\n---\n".join(documents), encoding="utf-8")
-    return name
+from tests.cli.driving import NODE, in_a_new_process, kubesandbox, pod, scenario, write
 
 
 def run(*arguments, **options):
-    return CliRunner().invoke(main, ["run", *arguments], catch_exceptions=False, **options)
-
-
-def in_a_new_process(*arguments, **environment):
-    return subprocess.run([sys.executable, *arguments], capture_output=True, env=os.environ | environment)
+    return kubesandbox("run", *arguments, **options)
 
 
 def test_manifests_without_nodes_get_three_and_a_notice():

@@ -1,9 +1,12 @@
 """Drives a stored sandbox from inside the test's own process."""
 
-from sandbox import runs, sandboxes, slices
+from sandbox import models, runs, sandboxes, slices
+from sandbox.engine.codec import decode_pod, decode_resource, decode_template
 from sandbox.formats.actions import read_action
 from sandbox.models import Sandbox
 from sandbox.store.turns import reading
+
+RESOURCE_MODELS = (models.Node, models.Namespace, models.Quota, models.Workload, models.OtherObject)
 
 
 def act(sandbox, **action):
@@ -36,3 +39,17 @@ def run(sandbox, **goal):
 def shorten_slices(monkeypatch):
     """End each slice at the engine's first chance, whatever the machine's speed."""
     monkeypatch.setattr(slices, "SLICE_SECONDS", 0)
+
+
+def assert_rows_equal_the_engine(sandbox):
+    def decoded(decode, *tables):
+        return {
+            row.key: decode(row.record) for table in tables for row in table.objects.filter(sandbox=sandbox)
+        }
+
+    snapshot = state(sandbox)
+    assert decoded(decode_pod, models.Pod) == snapshot.pods
+    assert decoded(decode_template, models.PodTemplate) == snapshot.templates
+    assert decoded(decode_resource, *RESOURCE_MODELS) == snapshot.resources
+    columns = models.Pod.objects.filter(sandbox=sandbox).values_list("namespace", "name", "node", "phase")
+    assert set(columns) == {(p.namespace, p.name, p.node, p.phase) for p in snapshot.pods.values()}

@@ -7,30 +7,22 @@ from django.db import DatabaseError, connection
 
 from sandbox import models, runs, sandboxes
 from sandbox.engine.actions import Action, Target
-from sandbox.engine.codec import decode_pod, decode_resource, decode_template
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.lessons import lessons
 from sandbox.store import engines, journal, objects, rows
 from sandbox.store.turns import Overtaken, changing, locked, reading
 from tests.manifests import deployment, manifest, node, pod
-from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
-
-RESOURCE_MODELS = (models.Node, models.Namespace, models.Quota, models.Workload, models.OtherObject)
-
-
-def assert_rows_equal_the_engine(sandbox):
-    def decoded(decode, *tables):
-        return {
-            row.key: decode(row.record) for table in tables for row in table.objects.filter(sandbox=sandbox)
-        }
-
-    snapshot = state(sandbox)
-    assert decoded(decode_pod, models.Pod) == snapshot.pods
-    assert decoded(decode_template, models.PodTemplate) == snapshot.templates
-    assert decoded(decode_resource, *RESOURCE_MODELS) == snapshot.resources
-    columns = models.Pod.objects.filter(sandbox=sandbox).values_list("namespace", "name", "node", "phase")
-    assert set(columns) == {(p.namespace, p.name, p.node, p.phase) for p in snapshot.pods.values()}
+from tests.store.driving import (
+    RESOURCE_MODELS,
+    act,
+    assert_rows_equal_the_engine,
+    each_slice,
+    run,
+    shorten_slices,
+    state,
+    stored,
+)
 
 
 @pytest.mark.parametrize("slug", lessons())

@@ -1,0 +1,56 @@
+"""`kubesandbox compare`: play two alternatives with no server, and show them side by side."""
+
+from __future__ import annotations
+
+import click
+
+from sandbox.commands import playing
+
+
+@click.command("compare", short_help="Play two alternatives, and show them side by side.")
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@click.option(
+    "--base",
+    metavar="FILE",
+    multiple=True,
+    help="Manifests to apply before each of A and B. Can be repeated.",
+)
+@playing.seed_option
+@playing.output_option
+def command(first: str, second: str, base: tuple[str, ...], seed: int | None, output: str) -> None:
+    """Play A and B in a cluster each: what runs, what is stuck, what was disrupted, how full the nodes are.
+
+    Each is as for `run`: a file, a folder, `-` or the name of a puzzle. Disruption is counted from the end
+    of the steps that they begin with alike, such as those of --base.
+
+    Exits with 0 once compared, 2 if the input cannot be read, and 130 on Ctrl-C.
+
+    \b
+    Examples:
+      kubesandbox compare today.yaml proposal.yaml
+      kubesandbox compare --base nodes.yaml --base v1.yaml surge.yaml recreate.yaml
+    """
+    from sandbox.advice.compare import compare
+    from sandbox.formats.files import STANDARD_INPUT
+    from sandbox.report import advice as report
+    from sandbox.report.ending import ending_of, origin_of
+    from sandbox.report.progress import progress
+
+    if STANDARD_INPUT in base or first == second == STANDARD_INPUT:
+        raise click.UsageError("Standard input can be read only once, so `-` may be one of A and B.")
+    with playing.reading_input(), progress() as tell:
+        left, left_notices = playing.read((*base, first), seed)
+        right, right_notices = playing.read((*base, second), seed)
+        one, other = (ending_of(scenario, None, tell).sim for scenario in (left, right))
+        names = ("A", "B") if first == second or STANDARD_INPUT in (first, second) else (first, second)
+        answer = compare(one, other, names, origin_of(left, right, tell))
+    notices = [
+        f"{name}: {notice}"
+        for name, of in zip(names, (left_notices, right_notices), strict=True)
+        for notice in of
+    ]
+    if output == "json":
+        click.echo(report.to_json(answer, notices))
+    else:
+        report.show_answer(answer, notices)

@@ -1,0 +1,81 @@
+"""What the commands that need no server share. Their other imports are late, so that --help is instant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from sandbox.advice.types import Subject
+    from sandbox.formats.scenarios import Scenario
+
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+output_option = click.option(
+    "-o", "--output", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**53 - 1), metavar="N", help="Draw names and ties from this seed."
+)
+steps_option = click.option(
+    "--steps", type=click.IntRange(min=1), metavar="N", help="Play only the first N steps of a scenario."
+)
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def reading_input(*other_faults: type[Exception]) -> Iterator[None]:
+    from sandbox.formats.errors import InputError
+    from sandbox.report.screen import printable
+
+    try:
+        yield
+    except (InputError, *other_faults) as error:
+        raise BadInput(printable(str(error))) from None
+
+
+def read(files: Sequence[str], seed: int | None, steps: int | None = None) -> tuple[Scenario, list[str]]:
+    """The scenario to play, and notices of what was assumed."""
+    from sandbox.formats.errors import InputError
+
+    scenario, notices = _files_or_puzzle(files)
+    if steps and steps > len(scenario.steps):
+        raise InputError(f"the last step is number {len(scenario.steps)}", field="--steps")
+    return scenario if seed is None else replace(scenario, seed=seed), notices
+
+
+def read_subject(option: str, written: str, namespace: str | None, usual_kind: str) -> Subject:
+    """From `KIND/NAME`, or a name alone."""
+    from sandbox.advice.reading import subject
+    from sandbox.formats.errors import InputError
+
+    kind, _, name = written.rpartition("/")
+    if not name or "/" in kind:
+        raise InputError("expected NAME or KIND/NAME, such as deployment/web", field=option)
+    try:
+        return subject(kind or usual_kind, namespace or "default", name)
+    except InputError as error:
+        raise InputError(f"{error.message}; a namespace goes in --namespace", field=option) from None
+
+
+def _files_or_puzzle(files: Sequence[str]) -> tuple[Scenario, list[str]]:
+    from sandbox.formats.documents import read_documents
+    from sandbox.formats.errors import InputError
+    from sandbox.formats.files import STANDARD_INPUT, read_files
+    from sandbox.formats.scenarios import scenario_of
+    from sandbox.lessons import lessons
+
+    name = files[0]
+    could_be_a_slug = name.replace("-", "").isalnum() and len(name) < 100 and name != STANDARD_INPUT
+    if len(files) > 1 or not could_be_a_slug or Path(name).exists():
+        return read_files(files)
+    if name not in lessons():
+        raise InputError(f"no such file or puzzle; the puzzles are {', '.join(lessons())}", file=name)
+    return scenario_of(read_documents(lessons()[name].text)), []
