@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from sandbox import playback
+from sandbox.advice.attempts import refused_by
 from sandbox.engine.actions import Action, Result
 from sandbox.engine.codec import encode
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.simulation import Simulation
-from sandbox.formats.refused import refused_by
 from sandbox.history import past
 from sandbox.history.labels import label_of
 from sandbox.models import Sandbox, Step

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
+from sandbox.advice.attempts import subject_named
 from sandbox.advice.questions.types import Question
 from sandbox.advice.types import Subject
 from sandbox.engine.objects.kinds import kind_named
@@ -32,8 +33,6 @@ def read_question(written: Json) -> Question:
 
 
 def subject(word: str, namespace: str, name: str) -> Subject:
-    """`word` is a kind as people write it: `Deployment`, `deployment` or `deployments`."""
-    kind = kind_named(word)
-    if kind is None:
+    if kind_named(word) is None:
         raise InputError(f'there is no kind "{word}"', field="kind")
-    return Subject(kind.name, namespace if kind.namespaced else "", name)
+    return subject_named(word, namespace, name)

@@ -25,10 +25,13 @@ def show_advice(advice: Advice, notices: Sequence[str], about: Subject | None) -
     for problem in advice.problems:
         _problem(screen, problem, "bad")
     if advice.forecasts:
-        screen.line("Not yet, but it will happen", style="bold underline")
+        screen.line("Before it happens", style="bold underline")
         screen.gap()
     for forecast in advice.forecasts:
-        _problem(screen, forecast, "note")
+        if about:
+            _problem(screen, forecast, "note")
+        else:
+            _in_brief(screen, forecast)
     screen.line(_tally(advice, about), "bad" if advice.problems else "good", "bold")
 
 
@@ -69,6 +72,18 @@ def _problem(screen: Screen, problem: Problem, mark: Mark) -> None:
     screen.gap()
 
 
+def _in_brief(screen: Screen, forecast: Problem) -> None:
+    """So that what has yet to happen does not push what has off the screen."""
+    subject = forecast.object
+    screen.line(_named(subject), "note", "bold")
+    screen.line(forecast.summary, indent=2)
+    if forecast.fixes:
+        screen.line(f"Fix: {forecast.fixes[0].title}", style="green", indent=2)
+    scope = f" -n {subject.namespace}" if subject.namespace not in ("", "default") else ""
+    screen.line(f"For more, add --about {subject.kind.lower()}/{subject.name}{scope}", style="dim", indent=2)
+    screen.gap()
+
+
 def _table(screen: Screen, table: Table) -> None:
     screen.gap()
     screen.line(table.title, style="bold", indent=2)
@@ -80,9 +95,10 @@ def _table(screen: Screen, table: Table) -> None:
 
 def _fix(screen: Screen, lead: str, fix: Fix) -> None:
     screen.gap()
-    screen.line(f"{lead}: {fix.title}", style="bold green", indent=2)
-    stops = f"Stops {plural(fix.disrupted, 'running pod')}." if fix.disrupted else "Stops no running pod."
-    screen.line(f"{stops} {fix.proof}".rstrip(), indent=4)
+    stops = plural(fix.disrupted, "running pod") if fix.disrupted else "nothing"
+    screen.line(f"{lead}: {fix.title} (stops {stops})", style="bold green", indent=2)
+    if fix.proof:
+        screen.line(fix.proof, indent=4)
     for effect in fix.side_effects:
         screen.line(effect, "note", indent=4)
     if fix.diff:

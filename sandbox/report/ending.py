@@ -5,14 +5,14 @@ from __future__ import annotations
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from sandbox.advice.attempts import Attempt, exists, outstanding, refused_by
 from sandbox.advice.types import Report, Subject
-from sandbox.engine.actions import Action, Target
+from sandbox.engine.actions import Action
 from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import RunRequest
 from sandbox.formats.errors import InputError
 from sandbox.formats.player import play
-from sandbox.formats.refused import Attempt, outstanding, refused_by
 from sandbox.formats.scenarios import Scenario
 
 
@@ -22,7 +22,7 @@ class Ending(NamedTuple):
 
     def check_has(self, subject: Subject) -> None:
         """So that a misspelt name is not answered with `nothing is wrong`."""
-        if not self.sim.find(Target(subject.kind, subject.namespace, subject.name)):
+        if not exists(self.sim, subject):
             place = f' in namespace "{subject.namespace}"' if subject.namespace else ""
             raise InputError(f'there is no {subject.kind} "{subject.name}"{place}', field="--about")
 
@@ -35,7 +35,7 @@ def ending_of(scenario: Scenario, steps: int | None, report: Report) -> Ending:
         if isinstance(played.step, Action):
             attempts.append(Attempt(played.step, refused_by(played.step, played.results)))
         report(done, total, "Playing")
-    return Ending(sim, outstanding(attempts, sim))
+    return Ending(sim, outstanding(attempts))
 
 
 def origin_of(left: Scenario, right: Scenario, report: Report) -> Simulation | None:

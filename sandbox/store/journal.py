@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 from django.db.models import Q
 
+from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
 from sandbox.engine.actions import Action
 from sandbox.engine.codec import FORMAT, decode_changes, decode_events, encode
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR, Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
-from sandbox.formats.refused import Attempt, outstanding
 from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
@@ -115,12 +115,13 @@ def latest_feed(
 def refused_manifests(sandbox_id: str, revision: int, sim: Simulation) -> list[Json]:
     """What recent actions were refused and `sim`, the engine at `revision`, still lacks."""
     refusing = line.walk(sandbox_id, revision, Q(refused__isnull=False))
-    oldest = min((row[0] for row in islice(refusing, RECENT_ACTIONS)), default=None)
-    if oldest is None:
+    revisions = [row[0] for row in islice(refusing, RECENT_ACTIONS)]
+    if not revisions:
         return []
     columns, tried = ("format", "action", "refused"), Q(action__isnull=False) | Q(refused__isnull=False)
-    recent = islice(line.walk(sandbox_id, revision, tried, columns, after=oldest - 1), RECENT_ACTIONS)
-    return outstanding((_attempt(*row[1:]) for row in reversed(list(recent))), sim)
+    recent = islice(line.walk(sandbox_id, revision, tried, columns, after=revisions[-1] - 1), RECENT_ACTIONS)
+    refused = outstanding(_attempt(*row[1:]) for row in reversed(list(recent)))
+    return [manifest for manifest in refused if not exists(sim, subject_in(manifest))]
 
 
 def _attempt(stored_format: int, action: bytes | None, refused: bytes | None) -> Attempt:
