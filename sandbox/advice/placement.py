@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sandbox.advice.causes.preemption import why_there
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.wording import bare, listed
 from sandbox.engine.objects.shapes import PodShape
@@ -30,9 +31,14 @@ def placement(cluster: Cluster, pod: Pod) -> str:
     """Why on this node, as a clause."""
     decision, profile = pod.decision, cluster.pod_index.profiles.get(cluster.shape(pod).scheduler)
     if not decision:
-        return "it was put there without the scheduler" if profile else "it was bound there by hand"
+        return (
+            "it was put there without the scheduler"
+            if profile
+            else "its own scheduler or a user bound it there"
+        )
     if decision.victims:
-        return f"it preempted {_victims(decision)} there"
+        why = f", {why_there(decision.options)}" if decision.options else ""
+        return f"it preempted {_victims(decision)} there{why}"
     scores = scores_by_node(decision)
     own = scores.pop(pod.node)
     if decision.feasible == 1:

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from sandbox.advice import running
 from sandbox.advice.placement import placement, preemption
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers import quota_queue
 from sandbox.engine.events.eviction import why_evicted
 from sandbox.engine.events.images import waiting_message
 from sandbox.engine.events.scheduler import failure_cause, failure_message
-from sandbox.engine.events.wording import listed, plural, size, span
+from sandbox.engine.events.wording import amount, listed, plural, size, span
 from sandbox.engine.kubelet.heartbeat import live_node
 from sandbox.engine.kubelet.timing import settings_of
 from sandbox.engine.kubelet.usage import runs_of
 from sandbox.engine.objects.containers import Container
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import Pod, Run
+from sandbox.engine.records import Ending, Pod, Run
 
 PodState = Literal[
     "pending", "starting", "running", "not-ready", "crash-looping", "terminating",
     "evicted", "oom-killed", "failed", "succeeded",
 ]  # fmt: skip
 
+_OUT_OF = re.compile("enough resource: (.+), requested: ([0-9]+), used: ([0-9]+), capacity: ([0-9]+)")
 _DISRUPTIONS = {
     "PreemptionByScheduler": "it was preempted to make room for a pod of higher priority",
     "EvictionByEvictionAPI": "it was evicted through the Eviction API",
@@ -50,9 +53,7 @@ def standing(cluster: Cluster, pod: Pod) -> Standing:
     if ending and ending.reason:
         evicted = ending.reason == "Evicted" and pod.started is not None
         state: PodState = "terminating" if not pod.finished else "evicted" if evicted else "failed"
-        return Standing(
-            state, why_evicted(ending) if evicted else ending.message.rstrip(". "), ending.message
-        )
+        return Standing(state, why_evicted(ending) if evicted else _turned_away(ending), ending.message)
     if pod.phase == "Succeeded":
         return Standing("succeeded", "its containers exited with code 0")
     if pod.phase == "Failed":
@@ -137,14 +138,17 @@ def _death(cluster: Cluster, pod: Pod) -> str:
 
 
 def _unbound(cluster: Cluster, pod: Pod, shape: PodShape) -> Standing:
+    if shape.queued:
+        denial = quota_queue.obstacle(cluster, pod)
+        return Standing(
+            "pending",
+            f"it waits in the quota queue, which is not stock Kubernetes{f': {denial.because()}' if denial else ''}",
+        )
     if shape.gated:
         gates = _gates([gate.get("name", "") for gate in shape.spec["schedulingGates"]])
         return Standing("pending", f"it is held back by the scheduling {gates}")
     if shape.scheduler not in cluster.pod_index.profiles:
-        return Standing(
-            "pending",
-            f"it waits for the scheduler {shape.scheduler}, which is not running, or for you to bind it",
-        )
+        return _left_to_another_scheduler(pod, shape.scheduler)
     if not pod.decision:
         return Standing("pending", "the scheduler has not tried it yet")
     message = failure_message(pod.decision)
@@ -153,6 +157,26 @@ def _unbound(cluster: Cluster, pod: Pod, shape: PodShape) -> Standing:
             "pending", f"it waits for the pods that it preempted on {pod.waiting.nominated} to stop", message
         )
     return Standing("pending", failure_cause(pod.decision), message)
+
+
+def _left_to_another_scheduler(pod: Pod, scheduler: str) -> Standing:
+    if pod.outside and (message := pod.outside.condition("PodScheduled").get("message")):
+        where = pod.outside.nominated
+        because = f"makes room for it on {where}" if where else "has found no node for it"
+        return Standing("pending", f"its scheduler {scheduler} {because}", message)
+    return Standing(
+        "pending", f"it waits for the scheduler {scheduler}, which is not built in, or for you to bind it"
+    )
+
+
+def _turned_away(ending: Ending) -> str:
+    """Its kubelet's figures are in bytes and millicores."""
+    figures = _OUT_OF.search(ending.message)
+    if not figures:
+        return ending.message.rstrip(". ")
+    resource, (requested, used, capacity) = figures[1], map(int, figures.groups()[1:])
+    left = amount(resource, max(capacity - used, 0)).removesuffix(f" of {resource}")
+    return f"its kubelet turned it away, since it needs {amount(resource, requested)} and the node had {left} free"
 
 
 _VERDICTS: dict[PodState, str] = {
@@ -179,6 +203,11 @@ def verdict(cluster: Cluster, pod: Pod) -> str:
 def details(cluster: Cluster, pod: Pod) -> list[str]:
     """What else is worth knowing, most telling first."""
     shape, state, found = cluster.shape(pod), standing(cluster, pod).state, running.remarks(cluster, pod)
+    if shape.queued:
+        line = [each.key for each in quota_queue.in_line(cluster, pod.namespace)]
+        found.append(
+            f"It is number {line.index(pod.key) + 1:,} of {len(line):,} in line: higher priority first, then oldest first."
+        )
     if state == "pending" and pod.decision:
         found += preemption(pod.decision, shape)
         if pod.decision.shortages:

@@ -36,7 +36,7 @@ class _Finding(NamedTuple):
 
 def troubles(simulation: Simulation) -> list[Trouble]:
     cluster = simulation.cluster
-    found = [trouble for each in workloads.top_workloads(cluster) if (trouble := _of_workload(cluster, each))]
+    found = [trouble for each in workloads.top_workloads(cluster) if (trouble := trouble_of(cluster, each))]
     loose = [
         group
         for group in cluster.groups.values()
@@ -54,7 +54,7 @@ def _unwell(cluster: Cluster, pod: Pod) -> bool:
     return standing(cluster, pod).state not in _WELL and pod.deleted is None
 
 
-def _of_workload(cluster: Cluster, workload: Resource) -> Trouble | None:
+def trouble_of(cluster: Cluster, workload: Resource) -> Trouble | None:
     examine = {"Job": _job, "CronJob": _cron_job}.get(workload.kind, _replicas)
     if not (found := examine(cluster, workload)):
         return None

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.controllers.deployment import rollout
 from sandbox.engine.controllers.job import ending
 from sandbox.engine.controllers.retries import Retrying
 from sandbox.engine.errors import Denial
 from sandbox.engine.events.wording import plural
 from sandbox.engine.indexes.resources import oldest_first
+from sandbox.engine.indexes.rosters import REVISION
 from sandbox.engine.objects.conditions import holds
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.records import Pod, Resource
@@ -46,6 +48,25 @@ def pods_of(cluster: Cluster, workload: Resource) -> list[Pod]:
     return [pod for each in with_dependents(cluster, workload) for pod in cluster.pods_of(each.uid)]
 
 
+def revisions(cluster: Cluster, workload: Resource) -> list[Resource]:
+    """Its ReplicaSets or ControllerRevisions, with the one that it is rolling out last."""
+    if workload.kind == "Deployment":
+        replica_sets = cluster.owned_by(workload, "ReplicaSet")
+        return sorted(replica_sets, key=lambda each: rollout.noted(each, rollout.REVISION) or 0)
+    found = cluster.owned_by(workload, "ControllerRevision")
+    return sorted(found, key=lambda each: each.body.get("revision", 0))
+
+
+def outdated(cluster: Cluster, workload: Resource) -> set[str]:
+    """The keys of the pods that were made from an earlier template."""
+    if not (history := revisions(cluster, workload)):
+        return set()
+    label = rollout.HASH if workload.kind == "Deployment" else REVISION
+    latest = history[-1].name.rpartition("-")[2]
+    pods = pods_of(cluster, workload)
+    return {pod.key for pod in pods if not cluster.shape(pod).labels.get(label, latest).endswith(latest)}
+
+
 def counts(workload: Resource) -> Counts:
     spec, status = workload.spec, workload.status
     if workload.kind == "DaemonSet":
@@ -53,7 +74,9 @@ def counts(workload: Resource) -> Counts:
         return Counts(*[status.get(field, 0) for field in fields])
     if workload.kind == "Job":
         succeeded = status.get("succeeded", 0)
-        wanted = succeeded if holds(status, "Complete") else spec.get("completions", spec["parallelism"])
+        wanted: int = spec.get("completions", spec["parallelism"])
+        if holds(status, "Complete"):
+            wanted = succeeded
         return Counts(wanted, succeeded, wanted)
     if workload.kind == "CronJob":
         return Counts(*[len(status.get("active", ()))] * 3)
