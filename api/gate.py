@@ -21,8 +21,7 @@ class Gate:
         self.inner = inner
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        refusal = _refusal(headers)
+        refusal = _refusal(headers_of(scope))
         if scope["type"] == "websocket":
             await (send({"type": "websocket.close"}) if refusal else self.inner(scope, receive, send))
             return
@@ -41,6 +40,10 @@ class Gate:
             return message
 
         await self.inner(scope, receive_within_limit, send)
+
+
+def headers_of(scope: Message) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
 
 
 def _refusal(headers: dict[str, str]) -> tuple[int, str] | None:

@@ -196,13 +196,16 @@ PictureChanges: Any = msgspec.defstruct(
 class StreamMessage(Answer):
     """What changed since the previous message. `nodeNames` is there when the list of nodes changed.
 
-    After a rewind, `rewound` is true and `feed` replaces all earlier events.
+    After a rewind, `rewound` is true and `feed` replaces all earlier events. `acted` is the revision at
+    which the latest step of history began, and `undo` is the label of what an undo would take back.
     """
 
     revision: int
     playback: Playback
     running: bool
     rewound: bool
+    acted: int
+    undo: str | None
     picture: PictureChanges
     changed_nodes: list[NodeRow]
     feed: list[FeedItem]

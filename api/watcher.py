@@ -6,6 +6,8 @@ import msgspec
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
 from sandbox import playback, runs
+from sandbox.history import moments, rewinding
+from sandbox.models import Sandbox
 from sandbox.picture import draw
 from sandbox.picture.types import NodeRow, Picture
 from sandbox.store import journal, line
@@ -17,6 +19,8 @@ class Watcher:
         self.sandbox_id = sandbox_id
         self.open_nodes: frozenset[str] = frozenset()
         self._revision = since
+        self._acted = 0
+        self._undo: str | None = None
         self._picture: Picture | None = None
         self._nodes: dict[str, NodeRow] | None = None
 
@@ -33,10 +37,13 @@ class Watcher:
         }
         nodes, shown = {row.name: row for row in picture.nodes}, self._nodes or {}
         rewound = self._rewound_by(sandbox.revision)
+        self._follow_steps(sandbox)
         message = StreamMessage(
             revision=sandbox.revision,
             running=running,
             rewound=rewound,
+            acted=self._acted,
+            undo=self._undo,
             picture=PictureChanges(**fields),
             changed_nodes=[row for row in picture.nodes if row != shown.get(row.name)],
             feed=journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else self._revision),
@@ -50,3 +57,9 @@ class Watcher:
     def _rewound_by(self, revision: int) -> bool:
         shown = self._revision
         return 0 < shown < revision and line.rewinds(self.sandbox_id, shown, revision).exists()
+
+    def _follow_steps(self, sandbox: Sandbox) -> None:
+        latest = moments.steps_of(sandbox).first()
+        if latest and latest.first != self._acted:
+            undoable = latest if latest.undoable else rewinding.last_undoable(sandbox)
+            self._acted, self._undo = latest.first, undoable.label if undoable else None

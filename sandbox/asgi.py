@@ -16,7 +16,7 @@ from sandbox.home import use_settings
 from sandbox.tuning import tune_interpreter
 
 use_settings()
-http = get_asgi_application()
+django = get_asgi_application()
 
 
 async def lifespan(
@@ -39,4 +39,5 @@ async def lifespan(
 
 # Named as the URLconf names its views: `api` imports this package, and not the other way round.
 gate, websocket = import_string("api.gate.Gate"), import_string("api.stream.routes")
+http = import_string("api.kube.app.KubernetesApi")(django)
 application = ProtocolTypeRouter({"http": gate(http), "websocket": gate(websocket), "lifespan": lifespan})

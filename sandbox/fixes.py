@@ -16,7 +16,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.limits import AliasAllowance
-from sandbox.history import past
+from sandbox.history import moments, past
 from sandbox.history.labels import label_of
 from sandbox.models import Sandbox, Step
 from sandbox.store.turns import Conflict, changing, locked, stage
@@ -74,7 +74,7 @@ def _read(written: Sequence[Json]) -> list[Action]:
 def _check_unchanged(sandbox: Sandbox, tried_on: int) -> None:
     """Time may have passed, since the trial was made on the settled cluster."""
     past.locate(sandbox, tried_on)
-    if step := Step.objects.filter(sandbox=sandbox, first__gt=tried_on).order_by("first").first():
+    if step := moments.steps_of(sandbox).filter(first__gt=tried_on).first():
         raise Conflict(
             f"The sandbox has changed since this fix was tried ({step.label}), so nothing was done. "
             "Ask for advice again."

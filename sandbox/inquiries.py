@@ -14,6 +14,7 @@ import msgspec
 from django.conf import settings
 from django.db.models import F
 
+from sandbox.advice.advise import advise
 from sandbox.advice.questions import Question, Unanswerable, ask
 from sandbox.advice.types import Advice, Answer, Subject
 from sandbox.celery import app
@@ -127,9 +128,6 @@ class _Attempt:
         wake_waiters()
 
     def _answer(self) -> Advice | Answer:
-        # Imported late, so that the server starts without them.
-        from sandbox.advice.advise import advise
-
         sandbox_id, request = self._inquiry.sandbox_id, _request_of(self._inquiry)
         revision, sim = past.present(sandbox_id)
         self._write(revision=revision)

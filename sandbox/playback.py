@@ -22,12 +22,30 @@ def set_playback(
     sandbox_id: str, *, playing: bool, speed: float | None = None, seconds: float | None = None
 ) -> Sandbox:
     with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
-        catch_up(sandbox, turn.sim)
-        sandbox.playing, sandbox.halted = playing, ""
+        _switch(sandbox, turn.sim, playing=playing)
         sandbox.speed = speed or sandbox.speed
         sandbox.until = None if seconds is None else turn.sim.now + round(seconds * SECOND)
-        sandbox.anchored_at = sandbox.seen_at = time.time()
+        sandbox.held = not playing or seconds is not None
     return sandbox
+
+
+def play_unless_held(sandbox: Sandbox) -> Sandbox:
+    """Clients of the Kubernetes API expect a cluster that lives in real time."""
+    if sandbox.playing or sandbox.held:
+        return sandbox
+    with locked(sandbox.id) as sandbox:
+        if not sandbox.playing and not sandbox.held:
+            with changing(sandbox) as turn:
+                _switch(sandbox, turn.sim, playing=True)
+                sandbox.speed = 1
+                catch_up(sandbox, turn.sim)
+    return sandbox
+
+
+def _switch(sandbox: Sandbox, sim: Simulation, *, playing: bool) -> None:
+    catch_up(sandbox, sim)
+    sandbox.playing, sandbox.halted = playing, ""
+    sandbox.anchored_at = sandbox.seen_at = time.time()
 
 
 def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
@@ -75,7 +93,8 @@ def queue_due_slices() -> float | None:
 
 def pause_all() -> None:
     for sandbox_id in Sandbox.objects.filter(playing=True).values_list("id", flat=True):
-        set_playback(sandbox_id, playing=False)
+        with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
+            _switch(sandbox, turn.sim, playing=False)
 
 
 def halt_all() -> None:

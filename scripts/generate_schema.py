@@ -7,17 +7,19 @@ import json
 import sys
 from typing import Any
 
-# Other built-in kinds are kept as written, so they need no fields.
+# Other built-in kinds are kept as written. Their fields serve only to refuse mistakes and to merge lists.
 READ_KINDS = {
-    "ConfigMap", "ControllerRevision", "CronJob", "DaemonSet", "Deployment", "HorizontalPodAutoscaler", "Job",
-    "LimitRange", "Namespace", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod",
-    "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota", "RuntimeClass", "Secret",
-    "Service", "StatefulSet", "StorageClass",
+    "ConfigMap", "ControllerRevision", "CronJob", "DaemonSet", "Deployment", "Event",
+    "HorizontalPodAutoscaler", "Job", "LimitRange", "Namespace", "Node", "PersistentVolume",
+    "PersistentVolumeClaim", "Pod", "PodDisruptionBudget", "PriorityClass", "ReplicaSet", "ResourceQuota",
+    "RuntimeClass", "Secret", "Service", "StatefulSet", "StorageClass",
 }  # fmt: skip
 LEAVES = {
     "Quantity": "quantity",
     "IntOrString": "intstr",
     "Time": "string",
+    "MicroTime": "string",
+    "JSONSchemaProps": "any",
     "FieldsV1": "any",
     "RawExtension": "any",
 }
@@ -26,6 +28,7 @@ SCALARS = {"string": "string", "boolean": "bool", "number": "any"}
 document = json.load(sys.stdin)
 types: dict[str, dict[str, str]] = {}
 merges: dict[str, dict[str, str]] = {}
+holders: dict[str, str] = {}  # which definition a short name stands for
 
 
 def type_of(schema: dict[str, Any]) -> str:
@@ -34,15 +37,17 @@ def type_of(schema: dict[str, Any]) -> str:
     if schema["type"] == "array":
         return "[]" + type_of(schema["items"])
     if schema["type"] == "object":
-        return "{}" + type_of(schema["additionalProperties"])
+        return "{}" + type_of(schema["additionalProperties"]) if "additionalProperties" in schema else "any"
     return str(schema["format"]) if schema["type"] == "integer" else SCALARS[schema["type"]]
 
 
 def named_type(definition: str) -> str:
-    version, last = definition.split(".")[-2:]
+    group, version, last = definition.split(".")[-3:]
     if last in LEAVES:
         return LEAVES[last]
     name = f"{version}.{last}"
+    if holders.setdefault(name, definition) != definition:
+        name = f"{group}/{name}"
     if name not in types:
         types[name] = {}
         for field, schema in document["definitions"][definition].get("properties", {}).items():
@@ -54,6 +59,7 @@ def named_type(definition: str) -> str:
 
 
 kinds: dict[str, dict[str, Any]] = {}
+unread: dict[str, dict[str, Any]] = {}
 for path, operations in document["paths"].items():
     if "post" not in operations or "{name}" in path:
         continue
@@ -64,9 +70,15 @@ for path, operations in document["paths"].items():
         {"plural": path.rpartition("/")[2], "namespaced": "{namespace}" in path, "versions": {}},
     )
     body = next(p for p in operations["post"]["parameters"] if "schema" in p)
-    kind["versions"][api_version] = type_of(body["schema"]) if identity["kind"] in READ_KINDS else ""
+    if identity["kind"] in READ_KINDS:
+        kind["versions"][api_version] = type_of(body["schema"])
+    else:
+        kind["versions"][api_version] = ""
+        unread[identity["kind"]] = body["schema"]
 
-sections = {"kinds": kinds, "types": types, "merges": merges}
+# These come last, so that the types which the engine reads get the short names.
+unread_types = {name: type_of(schema) for name, schema in unread.items()}
+sections = {"kinds": kinds, "unread": unread_types, "types": types, "merges": merges}
 lines = {
     title: ",\n".join(f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in sorted(section.items()))
     for title, section in sections.items()

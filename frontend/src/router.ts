@@ -1,8 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import type { ObjectRef } from "./api/types";
 
+const TOOLS = ["yaml", "scenario", "events", "advice", "what-if", "history"] as const;
+export type Tool = (typeof TOOLS)[number];
+
 /** What the side panel shows. It is part of the address, so links and the back button reach it. */
-export type Panel = "yaml" | "scenario" | "events" | ObjectRef | null;
+export type Panel = Tool | ObjectRef | null;
 
 const address = signal(location.href);
 addEventListener("popstate", () => (address.value = location.href));
@@ -13,16 +16,23 @@ const fragment = computed(() => new URLSearchParams(new URL(address.value).hash.
 export const sandboxId = computed(() => /^\/s\/([\w-]+)/.exec(new URL(address.value).pathname)?.[1]);
 export const linkToken = computed(() => fragment.value.get("token"));
 
-export const panel = computed((): Panel => {
-  const shown = fragment.value.get("show") ?? "";
-  if (shown === "yaml" || shown === "scenario" || shown === "events") return shown;
-  const [kind, namespace = "", name] = shown.split("/");
+function readRef(key: string | null): ObjectRef | null {
+  const [kind, namespace = "", name] = (key ?? "").split("/");
   return kind && name ? { kind, namespace, name } : null;
+}
+
+export const panel = computed((): Panel => {
+  const shown = fragment.value.get("show");
+  return TOOLS.find((tool) => tool === shown) ?? readRef(shown);
 });
 
-export function sandboxPath(id: string, token: string | null, shown: Panel = null) {
+/** The object that a tool was opened for, if it was. */
+export const toolSubject = computed(() => readRef(fragment.value.get("about")));
+
+export function sandboxPath(id: string, token: string | null, shown: Panel = null, about?: ObjectRef) {
   const parts = new URLSearchParams(token ? { token } : {});
   if (shown) parts.set("show", typeof shown === "string" ? shown : refKey(shown));
+  if (about) parts.set("about", refKey(about));
   return `/s/${id}/#${parts.toString().replaceAll("%2F", "/")}`;
 }
 
@@ -32,8 +42,8 @@ export function navigate(path: string, { replace = false } = {}) {
   address.value = location.href;
 }
 
-export function show(shown: Panel, options?: { replace: boolean }) {
-  if (sandboxId.value) navigate(sandboxPath(sandboxId.value, linkToken.value, shown), options);
+export function show(shown: Panel, { replace, about }: { replace?: boolean; about?: ObjectRef } = {}) {
+  if (sandboxId.value) navigate(sandboxPath(sandboxId.value, linkToken.value, shown, about), { replace });
 }
 
 export const refKey = ({ kind, namespace, name }: ObjectRef) => `${kind}/${namespace}/${name}`;

@@ -68,7 +68,7 @@ class _Branch:
         cluster = self._cluster
         found = {}
         for each in workloads.top_workloads(cluster):
-            nodes = Counter(pod.node for pod in workloads.pods_of(cluster, each) if pod.node and pod.active)
+            nodes = Counter(pod.node for pod in workloads.pods_of(cluster, each) if pod.ready and pod.active)
             places = [node if count == 1 else f"{node} (x{count})" for node, count in sorted(nodes.items())]
             found[title_of(each.key)] = workloads.progress(each) + (
                 f", on {listed(places)}" if places else ""

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import msgspec
 
 from sandbox.engine.objects.secrets import without_secret_values
 from sandbox.engine.records import Json
+
+FieldValidation = Literal["Ignore", "Warn", "Strict"]
+"""What becomes of a field that the schema does not have."""
+Subresource = Literal["", "status", "resize"]
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -15,6 +21,14 @@ class Target(msgspec.Struct, frozen=True):
     namespace: str = "default"
     name: str | None = None
     selector: str | None = None
+    names: tuple[str, ...] | None = None  # instead of either: those of these that exist
+
+
+class Preconditions(msgspec.Struct, frozen=True, rename="camel"):
+    """Act only if the object is still the one that was read."""
+
+    uid: str | None = None
+    resource_version: str | None = None
 
 
 class _Action(msgspec.Struct, tag=str.lower, tag_field="verb"):
@@ -25,20 +39,45 @@ class Apply(_Action):
     objects: list[Json]
     like_kubectl: bool = False
     """Refuse unknown fields, and remove those that the last apply set and this one omits."""
+    manager: str = ""  # makes it a server-side apply, which counts only that manager's last
 
     def __post_init__(self) -> None:
         # Here, so that no way in can journal a Secret's values.
         self.objects = [without_secret_values(item) for item in self.objects]
 
 
+class Create(_Action):
+    item: Json
+    validation: FieldValidation = "Warn"
+
+    def __post_init__(self) -> None:
+        self.item = without_secret_values(self.item)
+
+
+class Replace(_Action):
+    target: Target
+    item: Json
+    subresource: Subresource = ""
+    validation: FieldValidation = "Warn"
+
+    def __post_init__(self) -> None:
+        self.item = without_secret_values(self.item, kind=self.target.kind)
+
+
 class Delete(_Action):
     target: Target
     force: bool = False  # remove a pod without waiting for its kubelet
+    grace: int | None = None  # seconds, instead of the pod's own
+    orphan: bool = False  # leave what it owns
+    preconditions: Preconditions = Preconditions()
 
 
 class Patch(_Action):
     target: Target
     patch: Json
+    subresource: Subresource = ""
+    validation: FieldValidation = "Warn"
+    strategic: bool = True  # or else a JSON merge patch, in which a list replaces the one before
 
     def __post_init__(self) -> None:
         self.patch = without_secret_values(self.patch, kind=self.target.kind)
@@ -51,11 +90,14 @@ class Resize(_Action):
 
 class Evict(_Action):
     target: Target
+    grace: int | None = None
+    preconditions: Preconditions = Preconditions()
 
 
 class Bind(_Action):
     target: Target
     node: str
+    preconditions: Preconditions = Preconditions()
 
 
 class Finish(_Action):
@@ -87,7 +129,8 @@ class Recover(_Action):
     target: Target
 
 
-Action = Apply | Delete | Patch | Resize | Evict | Bind | Finish | Use | Drain | Fail | Recover
+Aimed = Replace | Delete | Patch | Resize | Evict | Bind | Finish | Use | Drain | Fail | Recover
+Action = Apply | Create | Aimed
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -99,6 +142,8 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     namespace: str = ""
     name: str = ""
     warnings: tuple[str, ...] = ()  # what was dropped, or is kept but not simulated
+    reason: str = ""  # of a refusal, where its code does not imply it
+    details: Json | None = None  # of a refusal, as in a Status
 
 
 class Until(msgspec.Struct, frozen=True, tag="time"):

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import msgspec
+
 from sandbox.engine import actions
-from sandbox.engine.actions import Action, Result
-from sandbox.engine.apiserver import pods, resources
+from sandbox.engine.actions import Action, FieldValidation, Result
+from sandbox.engine.apiserver import pods, preconditions, resources
 from sandbox.engine.apiserver.lookup import kind_for, kind_of, targeted
+from sandbox.engine.apiserver.orphaning import release_dependents
 from sandbox.engine.apiserver.writing import Writer
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers import drain, node_lifecycle
@@ -19,17 +22,19 @@ from sandbox.engine.records import Json, Pod, Resource
 
 def perform(cluster: Cluster, action: Action) -> list[Result]:
     if isinstance(action, actions.Apply):
-        return [_apply(cluster, item, like_kubectl=action.like_kubectl) for item in action.objects]
+        return [_store(cluster, item, action) for item in action.objects]
+    if isinstance(action, actions.Create):
+        return [_store(cluster, action.item, action)]
     target = action.target
     try:
         on_nodes = isinstance(action, actions.Drain | actions.Fail | actions.Recover)
         kind = KINDS["Node"] if on_nodes else kind_for(cluster, target.kind)
         records = targeted(cluster, kind, target)
     except ApiError as error:
-        return [Result(error.denial.code, str(error), target.kind, target.namespace, target.name or "")]
+        return [_refused(cluster, error, target.kind, target.namespace, target.name or "")]
     results = []
     for record in records:
-        writer = Writer(cluster, kind)
+        writer = Writer(cluster, kind, _validation(action))
         try:
             code, outcome = _change(writer, record, action)
         except ApiError as error:
@@ -39,16 +44,30 @@ def perform(cluster: Cluster, action: Action) -> list[Result]:
     return results
 
 
-def _apply(cluster: Cluster, item: Json, *, like_kubectl: bool) -> Result:
+def _validation(action: Action) -> FieldValidation:
+    match action:
+        case actions.Apply(like_kubectl=True):
+            return "Strict"
+        case actions.Create() | actions.Replace() | actions.Patch():
+            return action.validation
+    return "Warn"
+
+
+def _store(cluster: Cluster, item: Json, action: actions.Apply | actions.Create) -> Result:
     metadata = item.get("metadata")
     name, namespace = (_text(metadata, field) for field in ("name", "namespace"))
     try:
-        kind = kind_of(item)
+        kind = kind_of(cluster, item)
         if kind.name in SINGLETONS:
             name, item = SINGLETON_NAME, item | {"metadata": {"name": SINGLETON_NAME}}
         namespace = (namespace or "default") if kind.namespaced else ""
-        writer = Writer(cluster, kind, like_kubectl=like_kubectl)
-        record, outcome = writer.apply(item, namespace, name)
+        writer = Writer(cluster, kind, _validation(action))
+        if isinstance(action, actions.Create):
+            record, outcome = writer.create(item, namespace), "created"
+        else:
+            record, outcome = writer.apply(
+                item, namespace, name, action.manager if action.like_kubectl else None
+            )
     except ApiError as error:
         return _refused(
             cluster, error, _text(item, "kind"), namespace, name or _text(metadata, "generateName")
@@ -72,7 +91,7 @@ def _done(code: int, outcome: str, writer: Writer, record: Pod | Resource) -> Re
 def _refused(cluster: Cluster, error: ApiError, kind: str, namespace: str, name: str) -> Result:
     if error.denial.code in (403, 429):  # the cluster's own decisions, as against mistakes in the request
         cluster.events.append(Occurrence(cluster.now, kind, f"{namespace}/{name}", Refused(error.denial)))
-    return Result(error.denial.code, str(error), kind, namespace, name)
+    return Result(error.denial.code, str(error), kind, namespace, name, (), error.reason, error.details)
 
 
 def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int, str]:
@@ -84,23 +103,22 @@ def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int
         else cluster.resources.get(record.key, record)
     )
     match action, record:
-        case actions.Patch(patch=patch), _:
-            return 200, "patched" if writer.patch(record, patch) == "configured" else "patched (no change)"
+        case actions.Patch() as options, _:
+            changed = writer.patch(record, options.patch, options.subresource, strategic=options.strategic)
+            return 200, "patched" if changed else "patched (no change)"
+        case actions.Replace(item=item, subresource=subresource), _:
+            writer.put(record, item, subresource)
+            return 200, "replaced"
         case actions.Resize(patch=patch), Pod():
-            return 200, "patched" if writer.resize(record, patch) else "patched (no change)"
-        case actions.Delete(force=True), Pod():
-            cluster.remove_pod(record)
-            return 200, "force deleted"
-        case actions.Delete(), Pod():
-            pods.delete_pod(cluster, record)
-            return 200, "deleted"
-        case actions.Delete(), Resource():
-            resources.delete(cluster, record)
-            return 200, "deleted"
-        case actions.Evict(), Pod():
+            return 200, "patched" if writer.patch(record, patch, "resize") else "patched (no change)"
+        case actions.Delete() as options, _:
+            return 200, _delete(writer, record, options)
+        case actions.Evict(grace=grace, preconditions=expected), Pod():
+            preconditions.check_removal(writer.kind, record, expected)
             pods.evict(cluster, record)
             return 201, "evicted"
-        case actions.Bind(node=node), Pod():
+        case actions.Bind(node=node, preconditions=expected), Pod():
+            preconditions.check_replacement(writer.kind, record, msgspec.to_builtins(expected))
             pods.bind(cluster, record, node)
             if node not in cluster.nodes.by_name:
                 writer.warnings.append(
@@ -123,3 +141,17 @@ def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int
             node_lifecycle.recover(cluster, record)
             return 200, "resumed sending heartbeats"
     raise ApiError(405, f"{type(action).__name__.lower()} does not apply to {writer.kind.plural}")
+
+
+def _delete(writer: Writer, record: Pod | Resource, options: actions.Delete) -> str:
+    cluster = writer.cluster
+    preconditions.check_removal(writer.kind, record, options.preconditions)
+    if isinstance(record, Resource):
+        resources.delete(cluster, record)
+    elif options.force:
+        cluster.remove_pod(record)
+    else:
+        pods.delete_pod(cluster, record)
+    if options.orphan:
+        release_dependents(cluster, preconditions.uid_of_record(record))
+    return "force deleted" if options.force and isinstance(record, Pod) else "deleted"

@@ -13,6 +13,7 @@ LONGEST = 200
 _MOST_NAMED = 3
 _WORDS: dict[type[Action], tuple[str, str]] = {
     actions.Apply: ("Applied", "apply"),
+    actions.Create: ("Created", "create"),
     actions.Delete: ("Deleted", "delete"),
     actions.Resize: ("Resized", "resize"),
     actions.Evict: ("Evicted", "evict"),
@@ -41,6 +42,8 @@ def label_of(action: Action, results: Sequence[Result]) -> str:
 
 def _particular(action: Action, objects: str) -> str:
     match action:
+        case actions.Patch(subresource="resize") | actions.Replace(subresource="resize"):
+            return f"Resized {objects}"
         case actions.Bind(node=node):
             return f"Bound {objects} to {node}"
         case actions.Patch(patch={"spec": dict(spec), **others}) if len(spec) == 1 and not others:

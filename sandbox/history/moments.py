@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
+from django.db.models import QuerySet
 
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.records import SECOND
@@ -27,10 +28,15 @@ class _Standing(NamedTuple):
     version: int
 
 
+def steps_of(sandbox: Sandbox) -> QuerySet[Step]:
+    """Latest first, and without any that were taken since `sandbox` was read."""
+    return Step.objects.filter(sandbox=sandbox, first__lte=sandbox.revision).order_by("-first")
+
+
 def page(sandbox: Sandbox, limit: int, before: int | None = None) -> tuple[list[Moment], int | None]:
     """Up to `limit` moments, latest first, and the revision to go on from if there are more."""
     before = min(before or sandbox.revision + 1, sandbox.revision + 1)
-    steps = Step.objects.filter(sandbox=sandbox, first__lte=sandbox.revision).order_by("-first")
+    steps = steps_of(sandbox)
     following = steps.filter(first__gte=before).last()
     end = following.first - 1 if following else sandbox.revision
     earlier = list(steps.filter(first__lt=before)[: limit + 2])

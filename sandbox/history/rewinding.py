@@ -10,7 +10,7 @@ from sandbox import runs
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
-from sandbox.history import past
+from sandbox.history import moments, past
 from sandbox.models import Sandbox, Step
 from sandbox.store import engines, line
 from sandbox.store.turns import Conflict, Turn, begin_step, commit, locked, stage, stage_changes
@@ -31,7 +31,7 @@ def undo(sandbox_id: str) -> Step:
 
 
 def last_undoable(sandbox: Sandbox) -> Step | None:
-    steps = Step.objects.filter(sandbox=sandbox, undoable=True).order_by("-first")
+    steps = moments.steps_of(sandbox).filter(undoable=True)
     for span in line.spans(sandbox.id, sandbox.revision):
         if step := steps.filter(first__range=(span[0], span[-1])).first():
             return step

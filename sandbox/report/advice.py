@@ -119,7 +119,7 @@ def _named(subject: Subject) -> str:
 def _tally(advice: Advice, about: Subject | None) -> str:
     ahead = f" {plural(len(advice.forecasts), 'warning')} of what lies ahead." if advice.forecasts else ""
     if not advice.problems:
-        well = f"Nothing is wrong with {_named(about)}." if about else "Nothing is refused, stuck or harmed."
+        well = f"Nothing is wrong with {_named(about)}." if about else "Nothing is stuck."
         return well + ahead
     fixable = sum(bool(problem.fixes) for problem in advice.problems)
     tally = f"{plural(len(advice.problems), 'problem')}, {fixable} with a fix that was tried.{ahead}"

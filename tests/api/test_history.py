@@ -114,6 +114,8 @@ def test_a_stream_is_told_of_a_rewind_and_gets_the_feed_afresh(web):
         message = stream.until()
         web.act(apply=[pod()])
         assert not before["rewound"] and message["rewound"] and not stream.until()["rewound"]
+    assert (before["undo"], message["undo"]) == ("Applied Pod solo", "Applied Node node1 and Deployment web")
+    assert before["acted"] < before["revision"] < message["acted"]
     assert message["picture"]["totals"]["running"] == 3
     assert message["feed"] == web.get("events/")["results"] != before["feed"]
     with web.stream(since=before["revision"]) as reconnected:

@@ -83,11 +83,11 @@ def test_broken_yaml_is_marked_and_leaves_the_text_and_the_cluster_as_they_were(
     expect(editor(page).locator(".cm-line")).to_have_text(BROKEN.split("\n"))
 
 
-def test_an_object_copied_to_the_editor_can_be_applied_again(page, box):
+def test_an_object_opened_in_the_editor_can_be_applied_again(page, box):
     visit(page, box, node(), pod("web"))
     button(page, "node1").click()
     page.get_by_role("radio", name="YAML").check()
-    button(page, "Copy to the editor").click()
+    button(page, "Edit").click()
     button(page, "Apply").click()
     expect(region(page, "YAML editor").get_by_role("status").first).to_contain_text("1 object applied")
     expect(page.get_by_label("Refused", exact=True)).to_have_count(0)

@@ -3,9 +3,9 @@
 import random
 
 from sandbox.engine.actions import Settled, Steps, Until
-from sandbox.engine.objects.kinds import SIMULATED
 from sandbox.formats.actions import read_action
 from tests.engine.builders import budget, node, notes, pod, priority_class, quota, template, thing, workload
+from tests.engine.controllers.workloads import autoscaler, utilization
 
 APPS = ("a", "b", "c", "d")
 HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
@@ -17,7 +17,8 @@ def history(seed, length=14):
     large = seed % 8 == 0  # past 100 nodes the scheduler samples
     names = [f"n{number}" for number in range(rng.randint(120, 140) if large else rng.randint(1, 5))]
     nodes = [_node(rng, name) for name in names]
-    yield read_action({"apply": [*nodes, priority_class("low", 1), priority_class("high", 1000)]})
+    home = thing("Namespace", "default", annotations=notes(over_quota="refuse" if seed % 3 else "queue"))
+    yield read_action({"apply": [*nodes, home, priority_class("low", 1), priority_class("high", 1000)]})
     for _ in range(length):
         yield read_action(_action(rng, names, most=60 if large else 6))
         if rng.random() < 0.8:
@@ -67,16 +68,17 @@ def _pod_options(rng, app):
 
 
 def _workload(rng, app, most):
-    kinds = [
-        kind for kind in ("Deployment", "Deployment", "StatefulSet", "DaemonSet", "Job") if kind in SIMULATED
-    ]
-    kind, options = rng.choice(kinds), _pod_options(rng, app)
-    if kind == "Job":
+    kind = rng.choice((*["Deployment"] * 3, "StatefulSet", "DaemonSet", "Job", "CronJob"))
+    options = _pod_options(rng, app)
+    if kind in ("Job", "CronJob"):
         spec = {
             "parallelism": 2,
             "completions": 3,
             "template": template({"app": app}, restartPolicy="Never", **options),
         }
+        if kind == "CronJob":
+            policy = rng.choice(("Forbid", "Replace"))
+            spec = {"schedule": "*/10 * * * *", "concurrencyPolicy": policy, "jobTemplate": {"spec": spec}}
         return thing(kind, app, spec=spec)
     return workload(
         kind, app, spec={} if kind == "DaemonSet" else {"replicas": rng.randint(0, most)}, **options
@@ -88,9 +90,14 @@ def _action(rng, nodes, most):
     pods, machine = {"selector": f"app={app}"}, {"kind": "Node", "name": name}
     taint = {"key": "t", "effect": rng.choice(("NoSchedule", "NoExecute", "PreferNoSchedule"))}
     bare = pod(f"p{rng.randint(0, 5)}", labels={"app": app}, **_pod_options(rng, app))
+    scaler = autoscaler(utilization(60, rng.choice(("cpu", "memory"))), most=most, name=app)
+    scaler["spec"]["scaleTargetRef"]["name"] = app
+    smaller = {"name": "app", "resources": {"requests": {"memory": "128Mi"}}}
     return rng.choice(
         (
-            *[{"apply": [_workload(rng, app, most)]}] * 7,
+            *[{"apply": [_workload(rng, app, most)]}] * 8,
+            {"apply": [scaler]},
+            {"resize": pods | {"patch": {"spec": {"containers": [smaller]}}}},
             *[{"apply": [bare]}] * 2,
             {
                 "apply": [

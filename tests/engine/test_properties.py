@@ -135,7 +135,7 @@ def test_no_bind_exceeds_allocatable(seed):
 def test_a_quotas_used_is_the_sum_over_its_pods(seed):
     def audited(sim):
         # While a pod is stuck Terminating, when it stops being charged depends on the controller's resync.
-        pods = live_pods(sim)
+        pods = [pod for pod in live_pods(sim) if "schedulingGates" not in pod["spec"]]
         if sim.next_due() != sim.now and not any("deletionTimestamp" in pod["metadata"] for pod in pods):
             sums = {"pods": 1000 * len(pods), "requests.memory": sum(requests(pod, "memory") for pod in pods)}
             for quota in sim.find(Target("ResourceQuota")):

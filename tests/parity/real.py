@@ -104,6 +104,8 @@ class RealCluster:
                 return self.call("DELETE", one, json={"propagationPolicy": "Background"})
             case "patch":
                 return self.call("PATCH", one, json=target["patch"], headers=STRATEGIC)
+            case "resize":
+                return self.call("PATCH", f"{one}/resize", json=target["patch"], headers=STRATEGIC)
             case "evict":
                 eviction = {"apiVersion": "policy/v1", "kind": "Eviction", **meta}
                 return self.call("POST", f"{one}/eviction", json=eviction)

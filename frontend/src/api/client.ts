@@ -22,8 +22,9 @@ export class SandboxClient {
     return request<T>(method, `sandboxes/${this.id}/${path}`, body, this.token);
   }
 
-  private get<T>(path: string, query: Record<string, string>) {
-    return this.call<T>("GET", `${path}?${new URLSearchParams(query)}`);
+  private get<T>(path: string, query: Record<string, string | number | null>) {
+    const pairs = Object.entries(query).map(([name, value]) => [name, String(value)]);
+    return this.call<T>("GET", `${path}?${new URLSearchParams(pairs)}`);
   }
 
   info() {
@@ -64,8 +65,69 @@ export class SandboxClient {
   }
 
   async events({ kind, namespace, name }: api.ObjectRef) {
-    const { results } = await this.get<Listed<api.FeedItem>>("events/", { namespace, name, limit: "100" });
+    const { results } = await this.get<Listed<api.FeedItem>>("events/", { namespace, name, limit: 100 });
     return results.filter((item) => item.kind === kind);
+  }
+
+  advise(about: api.ObjectRef | null) {
+    return this.call<api.Inquiry>("POST", "advice/", { about });
+  }
+
+  ask(question: api.Question) {
+    return this.call<api.Inquiry>("POST", "ask/", question);
+  }
+
+  followInquiry(id: number) {
+    return this.call<api.Inquiry>("GET", `inquiries/${id}/`);
+  }
+
+  cancelInquiry(id: number) {
+    return this.call<api.Inquiry>("DELETE", `inquiries/${id}/`);
+  }
+
+  preview({ actions }: api.Fix) {
+    return this.call<api.Preview>("POST", "preview/", { actions });
+  }
+
+  /** Refused if anyone has acted since `revision`, on which the fix was tried. */
+  fix({ actions, title }: api.Remedy, revision: number) {
+    return this.call<api.StepTaken>("POST", "fix/", { actions, title, revision });
+  }
+
+  history(limit: number) {
+    return this.get<api.History>("history/", { limit });
+  }
+
+  picture(when: api.When = {}) {
+    return this.get<api.Picture>("picture/", when);
+  }
+
+  undo() {
+    return this.call<api.StepTaken>("POST", "undo/");
+  }
+
+  rewind(when: api.When) {
+    return this.call<api.StepTaken>("POST", "rewind/", when);
+  }
+
+  fork(when: api.When) {
+    return this.call<api.Access>("POST", "fork/", when);
+  }
+
+  compare(left: api.Side, right: api.Side) {
+    return this.call<api.Answer>("POST", "compare/", { left, right });
+  }
+
+  kubeconfig() {
+    return this.call<object>("GET", "kubeconfig/");
+  }
+
+  command(line: string, namespace: string) {
+    return this.call<api.ConsoleReply>("POST", "console/", { line, namespace });
+  }
+
+  async completions(line: string, namespace: string) {
+    return (await this.call<{ words: string[] }>("POST", "console/completions/", { line, namespace })).words;
   }
 
   async yaml({ kind, namespace, name }: api.ObjectRef) {

@@ -1,18 +1,14 @@
-export const API_ROOT = "/api/v1/";
+import type { Failure } from "./types";
 
-interface Problem {
-  detail?: string;
-  line?: number | null;
-  column?: number | null;
-}
+export const API_ROOT = "/api/v1/";
 
 export class ApiError extends Error {
   constructor(
     /** 0 when the server could not be reached. */
     readonly status: number,
-    readonly problem: Problem,
+    readonly failure: Partial<Failure>,
   ) {
-    super(problem.detail ?? `The server answered ${status}.`);
+    super(failure.detail ?? `The server answered ${status}.`);
   }
 }
 
@@ -25,7 +21,7 @@ export async function request<T>(method: string, path: string, body?: unknown, t
     throw new ApiError(0, { detail: "The server cannot be reached." });
   });
   if (!response.ok) {
-    throw new ApiError(response.status, (await response.json().catch(() => ({}))) as Problem);
+    throw new ApiError(response.status, (await response.json().catch(() => ({}))) as Partial<Failure>);
   }
   return (await response.json()) as T;
 }

@@ -106,6 +106,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/advice/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Why things are stuck, with fixes that were tried on a fork. 202 at once, or with `wait` 200. */
+        post: operations["advise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/ask/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A what-if, answered by simulation. 202 at once, or with `wait` 200. */
+        post: operations["ask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/compare/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Two branches side by side: what runs, what is stuck, what was disrupted, how full the nodes are. */
+        post: operations["compare"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/events/": {
         parameters: {
             query?: never;
@@ -140,6 +191,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/fix/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Do the actions as one step of history, run until settled after each. If one is refused, none is. */
+        post: operations["fix"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/fork/": {
         parameters: {
             query?: never;
@@ -149,9 +217,44 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Make an independent, paused copy of the present or of an earlier revision. */
+        /** @description Make an independent, paused copy of the present, of a revision or of a simulated time. */
         post: operations["fork"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/history/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What was done to the sandbox and how long it ran in between, latest first. */
+        get: operations["getHistory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/inquiries/{inquiry_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Follow an inquiry. */
+        get: operations["getInquiry"];
+        put?: never;
+        post?: never;
+        /** @description Cancel an inquiry. A view token can cancel only those that were made with one. */
+        delete: operations["cancelInquiry"];
         options?: never;
         head?: never;
         patch?: never;
@@ -181,7 +284,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description What the page draws. */
+        /** @description What the page draws, now or at an earlier revision or simulated time. */
         get: operations["getPicture"];
         put?: never;
         post?: never;
@@ -225,6 +328,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What the actions would lead to, run until settled after each. Nothing is stored. */
+        post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/rewind/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Go back to a revision or to a simulated time. Playback pauses, and runs are cancelled. */
+        post: operations["rewind"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/run/": {
         parameters: {
             query?: never;
@@ -255,6 +392,23 @@ export interface paths {
         post?: never;
         /** @description Cancel a run. What it has done so far is kept. */
         delete: operations["cancelRun"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take back the latest action or fix, and all that followed from it. Again, and it goes further. */
+        post: operations["undo"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -298,6 +452,14 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** About */
+        About: {
+            /** @default Pod */
+            kind?: string;
+            /** @default default */
+            namespace?: string;
+            name: string;
+        };
         /**
          * Access
          * @description Keep these tokens: the server stores only their digests.
@@ -306,6 +468,124 @@ export interface components {
             id: string;
             token: string;
             viewToken: string;
+        };
+        /** AdviceRequest */
+        AdviceRequest: {
+            /** @default false */
+            wait?: boolean;
+            /** @default null */
+            about?: components["schemas"]["About"] | null;
+        };
+        /**
+         * Answer
+         * @description To a what-if, or to a comparison of two branches.
+         */
+        Answer: {
+            question: string;
+            verdict: string;
+            /** @default null */
+            holds?: boolean | null;
+            /** @default null */
+            count?: number | null;
+            /** @default [] */
+            evidence?: components["schemas"]["Table"][];
+            /** @default  */
+            yaml?: string;
+            /** @default null */
+            fix?: components["schemas"]["Fix"] | null;
+        };
+        /**
+         * AskAtLimits
+         * @description What if every pod grows to its limit?
+         */
+        AskAtLimits: {
+            /** @enum {unknown} */
+            question: "at-limits";
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskDrainEach
+         * @description Can every node be drained in turn?
+         */
+        AskDrainEach: {
+            /** @enum {unknown} */
+            question: "drain-each";
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskEmptiable
+         * @description Which nodes can I empty?
+         */
+        AskEmptiable: {
+            /** @enum {unknown} */
+            question: "emptiable";
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskFewestNodes
+         * @description How few nodes of this size are enough?
+         */
+        AskFewestNodes: {
+            /** @enum {unknown} */
+            question: "fewest-nodes";
+            /** @default null */
+            like?: string | null;
+            /** @default null */
+            cpu?: string | null;
+            /** @default null */
+            memory?: string | null;
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskNodeLoss
+         * @description Do we survive losing any one node?
+         */
+        AskNodeLoss: {
+            /** @enum {unknown} */
+            question: "node-loss";
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskQuotaPlan
+         * @description Which quotas would fit?
+         */
+        AskQuotaPlan: {
+            /** @enum {unknown} */
+            question: "quota-plan";
+            /** @default null */
+            namespace?: string | null;
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskReplicas
+         * @description How many more replicas fit?
+         */
+        AskReplicas: {
+            /** @enum {unknown} */
+            question: "replicas";
+            name: string;
+            /** @default Deployment */
+            kind?: string;
+            /** @default default */
+            namespace?: string;
+            /** @default false */
+            wait?: boolean;
+        };
+        /**
+         * AskZoneLoss
+         * @description Do we survive losing any one zone?
+         */
+        AskZoneLoss: {
+            /** @enum {unknown} */
+            question: "zone-loss";
+            /** @default false */
+            wait?: boolean;
         };
         /**
          * Blocked
@@ -322,9 +602,15 @@ export interface components {
          * @description An `expect` step, and for `refused` the results of the latest action.
          */
         Claim: {
-            expect: Record<string, never>;
+            expect: Record<string, unknown>;
             /** @default [] */
             results?: components["schemas"]["Result"][];
+        };
+        /** Comparison */
+        Comparison: {
+            /** @default null */
+            left?: components["schemas"]["Side"] | null;
+            right: components["schemas"]["Side"];
         };
         /** ContainerLine */
         ContainerLine: {
@@ -349,6 +635,19 @@ export interface components {
             ranking: components["schemas"]["RankLine"][];
             containers: components["schemas"]["ContainerLine"][];
         };
+        /**
+         * Failure
+         * @description Why a request was refused. `line` and `column` count from 1.
+         */
+        Failure: {
+            detail: string;
+            /** @default null */
+            line?: number | null;
+            /** @default null */
+            column?: number | null;
+            /** @default null */
+            field?: string | null;
+        };
         /** Feed */
         Feed: {
             results: components["schemas"]["FeedItem"][];
@@ -366,6 +665,52 @@ export interface components {
             node: string;
             ending: ("evicted" | "oom-killed" | "preempted") | null;
         };
+        /**
+         * Fix
+         * @description It was tried on a fork, where it got the workload running and left nothing else newly stuck.
+         */
+        Fix: {
+            type: string;
+            title: string;
+            disrupted: number;
+            actions: Record<string, unknown>[];
+            /** @default [] */
+            sideEffects?: string[];
+            /** @default  */
+            diff?: string;
+            /** @default [] */
+            commands?: string[];
+            /** @default  */
+            proof?: string;
+        };
+        /**
+         * FixRequest
+         * @description With `revision`, that of the advice, it is refused if anyone has acted on the sandbox since.
+         */
+        FixRequest: {
+            actions: Record<string, unknown>[];
+            /** @default  */
+            title?: string;
+            /** @default null */
+            revision?: number | null;
+        };
+        /** Fixed */
+        Fixed: {
+            revision: number;
+            now: number;
+            label: string;
+            results: components["schemas"]["Result"][];
+        };
+        /**
+         * History
+         * @description `undo` is the label of what an undo would take back. `earliest` is the first time to go back to.
+         */
+        History: {
+            results: components["schemas"]["Moment"][];
+            next: string | null;
+            undo: string | null;
+            earliest: number;
+        };
         /** Holder */
         Holder: {
             name: string;
@@ -373,6 +718,22 @@ export interface components {
             amount: number;
             text: string;
             terminating: boolean;
+        };
+        /**
+         * InquiryInfo
+         * @description Once finished, advice has `problems`, `forecasts` and `leftOut`, and a question has `answer`.
+         */
+        InquiryInfo: {
+            id: number;
+            /** @enum {unknown} */
+            state: "cancelled" | "failed" | "finished" | "queued" | "running";
+            revision: number | null;
+            progress: components["schemas"]["Progress"];
+            error: string;
+            problems?: components["schemas"]["Problem"][];
+            forecasts?: components["schemas"]["Problem"][];
+            leftOut?: number;
+            answer?: components["schemas"]["Answer"];
         };
         /** KeptObject */
         KeptObject: {
@@ -391,10 +752,15 @@ export interface components {
         Lessons: {
             results: components["schemas"]["LessonSummary"][];
         };
-        /** NewFork */
-        NewFork: {
-            /** @default null */
-            revision?: number | null;
+        /**
+         * Moment
+         * @description `revision` and `now` are as it left the sandbox. `undone` means that a rewind has left it behind.
+         */
+        Moment: {
+            revision: number;
+            now: number;
+            label: string;
+            undone: boolean;
         };
         /**
          * NewRun
@@ -459,7 +825,7 @@ export interface components {
         };
         /** ObjectPage */
         ObjectPage: {
-            results: Record<string, never>[];
+            results: Record<string, unknown>[];
             next: string | null;
         };
         /** Picture */
@@ -532,17 +898,52 @@ export interface components {
             note: string;
         };
         /**
-         * Problem
-         * @description Why a request was refused. `line` and `column` count from 1.
+         * Preview
+         * @description The cluster after the actions, and how that differs from `revision` left to settle by itself.
          */
+        Preview: {
+            revision: number;
+            picture: components["schemas"]["Picture"];
+            comparison: components["schemas"]["Answer"];
+            refusals: components["schemas"]["Result"][];
+        };
+        /**
+         * PreviewRequest
+         * @description `open` names the nodes whose pods are wanted, in a cluster too large to list them all.
+         */
+        PreviewRequest: {
+            actions: Record<string, unknown>[];
+            /** @default [] */
+            open?: string[];
+        };
+        /** Problem */
         Problem: {
-            detail: string;
-            /** @default null */
-            line?: number | null;
-            /** @default null */
-            column?: number | null;
-            /** @default null */
-            field?: string | null;
+            object: components["schemas"]["Subject"];
+            summary: string;
+            /** @default  */
+            message?: string;
+            /** @default [] */
+            evidence?: components["schemas"]["Table"][];
+            /** @default [] */
+            fixes?: components["schemas"]["Fix"][];
+            /** @default  */
+            noFix?: string;
+        };
+        /** Progress */
+        Progress: {
+            done: number;
+            total: number;
+            doing: string;
+        };
+        /**
+         * QueuedPod
+         * @description Waits for room in a quota, which is not stock Kubernetes: see `kubesandbox/over-quota`.
+         */
+        QueuedPod: {
+            name: string;
+            workload: string;
+            priority: number;
+            wants: string;
         };
         /** QuotaItem */
         QuotaItem: {
@@ -558,6 +959,10 @@ export interface components {
             namespace: string;
             name: string;
             items: components["schemas"]["QuotaItem"][];
+            /** @default [] */
+            queued?: components["schemas"]["QueuedPod"][];
+            /** @default false */
+            queues?: boolean;
         };
         /** RankLine */
         RankLine: {
@@ -583,6 +988,10 @@ export interface components {
             name?: string;
             /** @default [] */
             warnings?: string[];
+            /** @default  */
+            reason?: string;
+            /** @default null */
+            details?: Record<string, unknown> | null;
         };
         /** Results */
         Results: {
@@ -612,13 +1021,41 @@ export interface components {
             playback: components["schemas"]["Playback"];
         };
         /**
+         * Side
+         * @description A moment of this sandbox, or with `id` and `token` of another. By default, the present.
+         */
+        Side: {
+            /** @default null */
+            revision?: number | null;
+            /** @default null */
+            now?: number | null;
+            /** @default  */
+            id?: string;
+            /** @default  */
+            token?: string;
+            /** @default  */
+            name?: string;
+        };
+        /**
+         * StepTaken
+         * @description The step's label in the history, and the revision and time at which it left the sandbox.
+         */
+        StepTaken: {
+            revision: number;
+            now: number;
+            label: string;
+        };
+        /**
          * StreamMessage
          * @description What changed since the previous message. `nodeNames` is there when the list of nodes changed.
+         *
+         *     After a rewind, `rewound` is true and `feed` replaces all earlier events.
          */
         StreamMessage: {
             revision: number;
             playback: components["schemas"]["Playback"];
             running: boolean;
+            rewound: boolean;
             picture: components["schemas"]["PictureChanges"];
             changedNodes: components["schemas"]["NodeRow"][];
             feed: components["schemas"]["FeedItem"][];
@@ -635,6 +1072,23 @@ export interface components {
             since?: number | null;
             /** @default [] */
             open?: string[];
+        };
+        /** Subject */
+        Subject: {
+            kind: string;
+            namespace: string;
+            name: string;
+        };
+        /**
+         * Table
+         * @description Evidence, ready to print.
+         */
+        Table: {
+            title: string;
+            columns: string[];
+            rows: string[][];
+            /** @default  */
+            note?: string;
         };
         /** Text */
         Text: {
@@ -662,6 +1116,16 @@ export interface components {
             holds: boolean;
             wanted: string;
             seen: string;
+        };
+        /**
+         * When
+         * @description A revision, or a simulated time on the surviving line of history.
+         */
+        When: {
+            /** @default null */
+            revision?: number | null;
+            /** @default null */
+            now?: number | null;
         };
         /** WorkloadRow */
         WorkloadRow: {
@@ -707,7 +1171,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -740,7 +1204,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -771,7 +1235,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -804,7 +1268,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -835,7 +1299,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -855,6 +1319,7 @@ export interface operations {
                     apply?: unknown;
                     delete?: unknown;
                     patch?: unknown;
+                    resize?: unknown;
                     evict?: unknown;
                     bind?: unknown;
                     finish?: unknown;
@@ -881,7 +1346,130 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    advise: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AdviceRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Done. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    ask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AskReplicas"] | components["schemas"]["AskNodeLoss"] | components["schemas"]["AskZoneLoss"] | components["schemas"]["AskDrainEach"] | components["schemas"]["AskFewestNodes"] | components["schemas"]["AskAtLimits"] | components["schemas"]["AskQuotaPlan"] | components["schemas"]["AskEmptiable"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Done. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    compare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Comparison"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -916,7 +1504,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -951,7 +1539,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    fix: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FixRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fixed"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -967,7 +1590,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["NewFork"];
+                "application/json": components["schemas"]["When"];
             };
         };
         responses: {
@@ -986,7 +1609,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getHistory: {
+        parameters: {
+            query?: {
+                before?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getInquiry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                inquiry_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancelInquiry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                inquiry_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1024,7 +1745,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1032,7 +1753,9 @@ export interface operations {
     getPicture: {
         parameters: {
             query?: {
+                now?: number;
                 open?: string;
+                revision?: number;
             };
             header?: never;
             path: {
@@ -1057,7 +1780,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1092,7 +1815,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1125,7 +1848,77 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    rewind: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["When"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepTaken"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1169,7 +1962,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1201,7 +1994,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1233,7 +2026,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    undo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepTaken"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1268,7 +2092,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };
@@ -1303,7 +2127,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Failure"];
                 };
             };
         };

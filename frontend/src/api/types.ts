@@ -1,4 +1,4 @@
-import type { components } from "./schema";
+import type { components, operations } from "./schema";
 
 type Schemas = components["schemas"];
 
@@ -19,6 +19,22 @@ export type LessonSummary = Schemas["LessonSummary"];
 export type Verdict = Schemas["Verdict"];
 export type RunInfo = Schemas["RunInfo"];
 export type StreamMessage = Schemas["StreamMessage"];
+export type Failure = Schemas["Failure"];
+export type Inquiry = Schemas["InquiryInfo"];
+export type Problem = Schemas["Problem"];
+export type Fix = Schemas["Fix"];
+/** All that it takes to apply one. */
+export type Remedy = Pick<Fix, "title" | "actions">;
+export type Table = Schemas["Table"];
+export type Answer = Schemas["Answer"];
+export type Preview = Schemas["Preview"];
+export type History = Schemas["History"];
+export type Moment = Schemas["Moment"];
+export type StepTaken = Schemas["StepTaken"];
+export type When = Schemas["When"];
+export type Side = Schemas["Side"];
+export type ConsoleReply = Schemas["ConsoleReply"];
+export type Question = operations["ask"]["requestBody"]["content"]["application/json"];
 
 /** A mapping with one key, the verb, exactly as in a scenario file. */
 export type Action = Record<string, unknown>;

@@ -1,6 +1,7 @@
+import { WhyButton } from "../advice/WhyButton";
 import type { Picture, PodMark } from "../api/types";
-import { refKey } from "../router";
-import { PodChip, podKey, StateBadge } from "../ui/Pod";
+import { podRef, refKey } from "../router";
+import { PodChip, podKey, StateBadge, STATES } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 import { ObjectButton } from "./ObjectButton";
@@ -17,6 +18,7 @@ export function EndedPods({ pods, total }: { pods: PodMark[]; total: number }) {
             <p>
               <Ticked text={pod.note} />
             </p>
+            {STATES[pod.state].alarm && <WhyButton about={podRef(pod)} />}
           </li>
         ))}
       </ul>

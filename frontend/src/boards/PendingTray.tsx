@@ -1,15 +1,17 @@
 import { Link2 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { WhyButton } from "../advice/WhyButton";
 import type { PodMark } from "../api/types";
 import { bytes } from "../format";
+import { podRef } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { Chips } from "../ui/Chips";
-import { podKey } from "../ui/Pod";
+import { DEFAULT_SCHEDULER, podKey } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 
-const waitsForAnotherScheduler = (pod: PodMark) => pod.scheduler !== "default-scheduler";
+const waitsForAnotherScheduler = (pod: PodMark) => pod.scheduler !== DEFAULT_SCHEDULER;
 
 export function PendingTray({ pods, total }: { pods: PodMark[]; total: number }) {
   const { info } = useSession();
@@ -35,6 +37,7 @@ export function PendingTray({ pods, total }: { pods: PodMark[]; total: number })
                 <Ticked text={first.note} />
               </p>
               {info.canEdit && waitsForAnotherScheduler(first) && <BindForm pod={first} />}
+              <WhyButton about={podRef(first)} />
             </li>
           ) : null,
         )}

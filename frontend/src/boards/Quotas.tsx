@@ -1,6 +1,7 @@
 import { OctagonX, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
+import { WhyButton } from "../advice/WhyButton";
+import type { ObjectRef, QuotaItem, QuotaMeter, WorkloadRow } from "../api/types";
 import { percent, stopwatch } from "../format";
 import { isShown, podRef, refKey, show } from "../router";
 import { useSession } from "../session/session";
@@ -9,6 +10,7 @@ import { PodName } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { Board } from "./Board";
 import { ObjectButton } from "./ObjectButton";
+import { QueueSwitch, QuotaQueue } from "./QuotaQueue";
 
 const REFUSAL_LINGERS_MS = 120_000;
 
@@ -22,13 +24,17 @@ export function Quotas(props: { quotas: QuotaMeter[]; total: number; workloads: 
         );
         return (
           <article key={`${namespace}/${name}`} class="quota" aria-label={`Quota ${name}`}>
-            <h3>
-              <ObjectButton object={{ kind: "ResourceQuota", namespace, name }}>{name}</ObjectButton>
-              <span class="hint">in namespace {namespace}</span>
-            </h3>
+            <header class="buttons spread">
+              <h3>
+                <ObjectButton object={{ kind: "ResourceQuota", namespace, name }}>{name}</ObjectButton>
+                <span class="hint">in namespace {namespace}</span>
+              </h3>
+              <QueueSwitch quota={quota} />
+            </header>
             {items.map((item) => (
               <Meter key={item.resource} item={item} namespace={namespace} />
             ))}
+            <QuotaQueue quota={quota} />
             {blocked.map((workload) => (
               <BlockedWorkload key={workload.kind + workload.name} workload={workload} />
             ))}
@@ -82,7 +88,14 @@ function Meter({ item, namespace }: { item: QuotaItem; namespace: string }) {
   );
 }
 
-function Refusal(props: { sentence: string; message: string; children: ComponentChildren }) {
+interface RefusalProps {
+  about: ObjectRef;
+  sentence: string;
+  message: string;
+  children: ComponentChildren;
+}
+
+function Refusal(props: RefusalProps) {
   return (
     <div class="refusal">
       <OctagonX />
@@ -91,16 +104,18 @@ function Refusal(props: { sentence: string; message: string; children: Component
           <Ticked text={props.sentence} />
         </p>
         {props.message && <samp>{props.message}</samp>}
+        <WhyButton about={props.about} />
       </div>
       <p class="refusal-time">{props.children}</p>
     </div>
   );
 }
 
-export function BlockedWorkload({ workload: { blocked } }: { workload: WorkloadRow }) {
+export function BlockedWorkload({ workload }: { workload: WorkloadRow }) {
+  const { blocked } = workload;
   if (!blocked) return null;
   return (
-    <Refusal sentence={blocked.sentence} message={blocked.message}>
+    <Refusal about={workload} sentence={blocked.sentence} message={blocked.message}>
       {blocked.retryAt !== null && (
         <>
           next retry in <Countdown to={blocked.retryAt} />
@@ -121,7 +136,7 @@ function RefusedRequest({ quota }: { quota: QuotaMeter }) {
   const admittedSince = feed.value.findLast((item) => refKey(item) === refKey(latest)) !== latest;
   if (admittedSince) return null;
   return (
-    <Refusal sentence={latest.sentence} message={latest.message}>
+    <Refusal about={latest} sentence={latest.sentence} message={latest.message}>
       at {stopwatch(latest.at)}
     </Refusal>
   );

@@ -1,5 +1,6 @@
 import { Check, Hourglass, Minus, OctagonX, Plus, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { WhyButton } from "../advice/WhyButton";
 import type { WorkloadRow } from "../api/types";
 import { whole } from "../format";
 import { refKey } from "../router";
@@ -41,6 +42,7 @@ function Workload({ workload }: { workload: WorkloadRow }) {
           {updated < wanted && ready > updated && `, ${whole(updated)} updated`} · {kind}
         </p>
       </div>
+      {!done && !blocked && <WhyButton about={workload} brief />}
       {info.canEdit && workload.scalable && <Replicas workload={workload} />}
       {info.canEdit && (
         <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDeleting(true)} />

@@ -1,32 +1,51 @@
+import { signal, type Signal } from "@preact/signals";
 import { Check, Play } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Result } from "../api/types";
+import { WhyButton } from "../advice/WhyButton";
+import type { ObjectRef, Result } from "../api/types";
 import { plural } from "../format";
+import { NotLoaded } from "../panels/ObjectTabs";
 import { PanelHeader } from "../panels/PanelHeader";
 import { show } from "../router";
 import { useSession } from "../session/session";
 import { openScenario } from "../start/launch";
 import { stored } from "../storage";
 import { Button } from "../ui/Button";
+import { useLoaded } from "../ui/hooks";
 import { isRefusal } from "../ui/Notices";
 import { CodeView } from "./CodeView";
 import example from "./example.yaml?raw";
 import { Results } from "./Results";
 import { useSubmission } from "./submission";
 
+/** Admission said no, which advice can explain. Other refusals name the faulty field themselves. */
+const isForbidden = (result: Result) => result.code === 403;
+
 const SCENARIO_KIND = /(^|[{,]\s*)["']?kind["']?\s*:\s*["']?Scenario\b/m;
 
-const draftOf = (sandbox: string) => stored(`draft:${sandbox}`, "");
-
-/** Puts an object ahead of what the editor holds, which stays. */
-export function addToDraft(sandbox: string, text: string) {
-  const draft = draftOf(sandbox);
-  draft.value = draft.value.trim() ? `${text}---\n${draft.value}` : text;
+/** Whatever the user writes or pastes, which is remembered. */
+export function DraftEditor() {
+  const { client } = useSession();
+  const draft = useMemo(() => stored(`draft:${client.id}`, ""), [client]);
+  return <ManifestEditor title="YAML" draft={draft} />;
 }
 
-export function ManifestEditor() {
+/** One object as it stands, which leaves the draft alone. */
+export function ObjectEditor({ object }: { object: ObjectRef }) {
+  const { client } = useSession();
+  const { value: draft, error } = useLoaded(async () => signal(await client.yaml(object)));
+  const title = `Edit ${object.kind} ${object.name}`;
+  if (draft) return <ManifestEditor title={title} draft={draft} />;
+  return (
+    <section class="panel">
+      <PanelHeader title={title} />
+      <NotLoaded error={error} />
+    </section>
+  );
+}
+
+function ManifestEditor({ title, draft }: { title: string; draft: Signal<string> }) {
   const { client, controls, waitsForPlay, nodes } = useSession();
-  const draft = useMemo(() => draftOf(client.id), [client]);
   const [results, setResults] = useState<Result[] | null>(null);
   const [examples, setExamples] = useState(0);
   const text = draft.value;
@@ -49,7 +68,7 @@ export function ManifestEditor() {
   };
   return (
     <section class="panel editor" aria-label="YAML editor">
-      <PanelHeader title="YAML" />
+      <PanelHeader title={title} />
       <CodeView
         key={examples}
         label="YAML to apply"
@@ -66,9 +85,12 @@ export function ManifestEditor() {
       {alarm}
       {results && (
         <div class="applied" role="status">
-          <b>
-            {plural(results.length - refused, "object")} applied{refused > 0 && `, ${refused} refused`}
-          </b>
+          <div class="buttons spread">
+            <b>
+              {plural(results.length - refused, "object")} applied{refused > 0 && `, ${refused} refused`}
+            </b>
+            {results.some(isForbidden) && <WhyButton />}
+          </div>
           <Results results={results} />
         </div>
       )}

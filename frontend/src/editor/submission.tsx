@@ -16,7 +16,7 @@ export function useSubmission(send: () => Promise<void>) {
     void send()
       .catch((error: unknown) => {
         const message = messageOf(error);
-        const { line, column } = error instanceof ApiError ? error.problem : {};
+        const { line, column } = error instanceof ApiError ? error.failure : {};
         const unread = error instanceof ApiError && error.status >= 400 && error.status < 500;
         setProblem({ message, unread, fault: line ? { message, line, column: column ?? 1 } : null });
       })

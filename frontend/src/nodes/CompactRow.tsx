@@ -1,11 +1,13 @@
 import { Ban, TriangleAlert } from "lucide-preact";
 import type { NodeRow } from "../api/types";
 import { bytes, percent, plural } from "../format";
+import { useChange } from "../glimpse/changes";
 import { useSession } from "../session/session";
 import { reserved } from "./scale";
 
 export function CompactRow({ node, axis }: { node: NodeRow; axis: number }) {
   const session = useSession();
+  const change = useChange(node.name);
   const used = session.clock.read(node.system) + session.clock.read(node.used);
   const troubles = [...(node.ready ? [] : ["NotReady"]), ...node.pressures];
   const facts = [node.name, ...troubles, `${bytes(node.requested)} requested`, `${bytes(used)} used`];
@@ -13,6 +15,7 @@ export function CompactRow({ node, axis }: { node: NodeRow; axis: number }) {
     <button
       class="compact-node"
       data-alarm={troubles.length > 0}
+      data-changed={!!change}
       title={facts.join(", ")}
       aria-expanded={false}
       onClick={() => session.toggleNode(node.name)}

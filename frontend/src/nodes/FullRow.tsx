@@ -1,7 +1,8 @@
 import { Ban, ChevronRight, ChevronUp, TriangleAlert } from "lucide-preact";
-
 import type { NodeRow } from "../api/types";
 import { bytes, cores, percent, plural, whole } from "../format";
+import { ChangeChips } from "../glimpse/ChangeChips";
+import { useChange } from "../glimpse/changes";
 import { isShown, nodeRef, podRef, show } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
@@ -20,13 +21,19 @@ const CHIPS_AT_FIRST = 8;
 
 export function FullRow({ node, scale, closable }: { node: NodeRow; scale: Scale; closable: boolean }) {
   const session = useSession();
+  const change = useChange(node.name);
   const pods = node.pods ?? [];
   const narrowerThan = (rem: number) => pods.filter((pod) => widthOn(scale, footprint(pod)) < rem);
   const thin = narrowerThan(SLIVER_REM).filter((pod) => !isShown(podRef(pod)));
   const slivers = thin.length > 1 ? thin : [];
   const lanes = { node, scale, pods: pods.filter((pod) => !slivers.includes(pod)) };
   return (
-    <article class="node-grid node" aria-label={node.name} data-alarm={node.pressures.length > 0}>
+    <article
+      class="node-grid node"
+      aria-label={node.name}
+      data-alarm={node.pressures.length > 0}
+      data-changed={!!change}
+    >
       <header>
         <NodeName node={node} />
         {closable && (
@@ -55,6 +62,7 @@ export function FullRow({ node, scale, closable }: { node: NodeRow; scale: Scale
       >
         {node.pods && <Showing shown={pods.length} total={node.podCount} />}
       </Chips>
+      {change && <ChangeChips change={change} />}
     </article>
   );
 }

@@ -2,9 +2,10 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { NodeRow, PodMark } from "../api/types";
 import { bytes, percent, plural } from "../format";
+import { useChange } from "../glimpse/changes";
 import { isShown, podRef, show } from "../router";
 import { useSession } from "../session/session";
-import { isAlive, podKey, PodName, QOS_TAGS, STATES } from "../ui/Pod";
+import { DEFAULT_SCHEDULER, isAlive, podKey, PodName, QOS_TAGS, STATES } from "../ui/Pod";
 import { Ghosts } from "./Ghosts";
 import { reserved, type Scale } from "./scale";
 import { UsageGrip } from "./UsageGrip";
@@ -65,7 +66,10 @@ export function RequestedLane({ node, scale, pods }: LaneProps) {
           >
             <span class="segment-label">
               <PodName pod={pod} amount={bytes(pod.request)}>
-                {pod.priority !== 0 && <span class="priority">priority {pod.priority}</span>}
+                {pod.scheduler && pod.scheduler !== DEFAULT_SCHEDULER && (
+                  <span class="aside">placed by {pod.scheduler}</span>
+                )}
+                {pod.priority !== 0 && <span class="aside">priority {pod.priority}</span>}
               </PodName>
             </span>
           </span>
@@ -99,6 +103,7 @@ export function UsedLane({ node, scale, pods }: LaneProps) {
 function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capacity: number }) {
   const { clock, info } = useSession();
   const [dragged, setDragged] = useState<number | null>(null);
+  const arrived = useChange(pod.node)?.arrived.includes(pod);
   const usage = dragged ?? clock.read(pod.usage);
   const assumed = pod.assumed && dragged === null;
   const { icon: StateIcon, word } = STATES[pod.state];
@@ -111,8 +116,8 @@ function UsedSegment({ pod, span, capacity }: { pod: PodMark; span: number; capa
         data-qos={pod.qos}
         data-state={pod.state}
         data-assumed={assumed}
+        data-arrived={arrived}
         aria-pressed={isShown(podRef(pod))}
-
         title={description}
         onClick={() => show(podRef(pod))}
       >

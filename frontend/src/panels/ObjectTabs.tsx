@@ -2,7 +2,6 @@ import { Pencil } from "lucide-preact";
 import { ApiError, messageOf } from "../api/http";
 import type { ObjectRef } from "../api/types";
 import { CodeView } from "../editor/CodeView";
-import { addToDraft } from "../editor/ManifestEditor";
 import { show } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
@@ -27,16 +26,12 @@ export function YamlTab({ object }: { object: ObjectRef }) {
   const { client, revision, info } = useSession();
   const { value, error } = useLoaded(() => client.yaml(object), revision.value);
   if (value === undefined) return <NotLoaded error={error} />;
-  const edit = () => {
-    addToDraft(client.id, value);
-    show("yaml");
-  };
   return (
     <>
       {info.canEdit && (
         <div class="buttons">
-          <Button icon={Pencil} onClick={edit}>
-            Copy to the editor
+          <Button icon={Pencil} onClick={() => show("yaml", { about: object })}>
+            Edit
           </Button>
         </div>
       )}

@@ -8,7 +8,7 @@ export function PanelHeader(props: { title: string; closable?: boolean; children
   const heading = useRef<HTMLHeadingElement>(null);
   // A keyboard user who opens a panel from the stage lands in it, and is taken back when it closes.
   useLayoutEffect(() => {
-    const opener = document.querySelector<HTMLElement>(".stage :focus-visible");
+    const opener = document.querySelector<HTMLElement>(":is(.stage, .top-bar) :focus-visible");
     if (!opener || props.closable === false) return;
     heading.current?.focus();
     return () => {

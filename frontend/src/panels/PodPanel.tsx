@@ -1,14 +1,15 @@
 import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { WhyButton } from "../advice/WhyButton";
 import type { ObjectRef, PodMark } from "../api/types";
 import { bytes, MiB, plural } from "../format";
 import { usagePace } from "../session/controls";
 import { useSession } from "../session/session";
-import { Button } from "../ui/Button";
+import { IconButton } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { Countdown } from "../ui/Countdown";
 import { useLoaded } from "../ui/hooks";
-import { isAlive, podKey, QosTag, StateBadge } from "../ui/Pod";
+import { isAlive, isTroubled, podKey, QosTag, StateBadge } from "../ui/Pod";
 import { EventsTab, isGone, NotLoaded, YamlTab } from "./ObjectTabs";
 import { PanelHeader } from "./PanelHeader";
 import { Evidence, Verdict } from "./Why";
@@ -36,12 +37,11 @@ export function PodPanel({ object }: { object: ObjectRef }) {
   return (
     <section class="panel" aria-label={`Pod ${object.name} in detail`}>
       <PanelHeader title={object.name}>{pod && <PodFacts pod={pod} />}</PanelHeader>
-      <div class="buttons spread">
+      <div class="buttons pod-tools">
         <Choice label="Show" options={TABS} value={tab} onChoose={setTab} />
+        {pod && isTroubled(pod) && <WhyButton about={object} />}
         {info.canEdit && (
-          <Button look="quiet" icon={Trash2} onClick={() => controls.remove(object)}>
-            Delete pod
-          </Button>
+          <IconButton icon={Trash2} label="Delete pod" onClick={() => controls.remove(object)} />
         )}
       </div>
       {tab === "Why" &&
@@ -74,6 +74,7 @@ function GonePod({ object }: { object: ObjectRef }) {
 function PodFacts({ pod }: { pod: PodMark }) {
   const facts = [
     pod.node && `on ${pod.node}`,
+    pod.node && (pod.scheduler ? `placed by ${pod.scheduler}` : "placed with no scheduler"),
     `priority ${pod.priority}`,
     pod.restarts > 0 && plural(pod.restarts, "restart"),
     pod.namespace !== "default" && `namespace ${pod.namespace}`,

@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-preact";
 import type { Picture } from "../api/types";
 import { bytes, plural, whole } from "../format";
+import { show } from "../router";
 import { useSession } from "../session/session";
 import { STATES } from "../ui/Pod";
 
@@ -30,7 +31,10 @@ export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | 
         {totals.pods + totals.workloads ? `${plural(totals.running - looping, "pod")} running` : quiet}
         {news.map((item) => (
           <>
-            , <em>{item}</em>
+            ,{" "}
+            <button class="news" title="Why, and fixes" onClick={() => show("advice")}>
+              {item}
+            </button>
           </>
         ))}
       </h1>

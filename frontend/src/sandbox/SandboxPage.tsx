@@ -5,9 +5,10 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { SandboxClient } from "../api/client";
 import { ApiError } from "../api/http";
 import type { SandboxInfo } from "../api/types";
+import { Console } from "../console/Console";
+import { Shell } from "../console/shell";
 import { LessonPlayer } from "../lesson/player";
 import { SidePanel } from "../panels/SidePanel";
-import { panel } from "../router";
 import { Session, SessionContext } from "../session/session";
 import { remember } from "../start/recent";
 import { Brand } from "../ui/Brand";
@@ -43,6 +44,7 @@ export function SandboxPage({ id, token }: { id: string; token: string }) {
 function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInfo }) {
   const session = useMemo(() => new Session(client, info), [client]);
   const lesson = useMemo(() => LessonPlayer.of(session), [session]);
+  const shell = useMemo(() => new Shell(client), [client]);
   const title = info.title || "Sandbox";
   useTitle(title);
   useEffect(() => {
@@ -55,8 +57,8 @@ function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInf
   if (status === "denied") return <Denied />;
   return (
     <SessionContext.Provider value={session}>
-      <div class="sandbox" data-editing={panel.value === "yaml" || panel.value === "scenario"}>
-        <TopBar title={title} />
+      <div class="sandbox">
+        <TopBar title={title} shell={shell} />
         <div class="offline" role="status">
           {status === "offline" && (
             <p>
@@ -65,6 +67,7 @@ function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInf
           )}
         </div>
         <Stage />
+        {shell.open.value && <Console shell={shell} />}
         <SidePanel lesson={lesson} />
         <Transport />
       </div>

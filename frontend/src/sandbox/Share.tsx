@@ -1,11 +1,11 @@
-import { Check, Copy, Share2 } from "lucide-preact";
+import { Share2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { sandboxPath } from "../router";
 import { useSession } from "../session/session";
 import { recall } from "../start/recent";
 import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/Copy";
 import { Dialog } from "../ui/Dialog";
-import { attempt } from "../ui/Notices";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -43,11 +43,6 @@ export function ShareButton() {
 }
 
 function LinkField({ label, hint, link }: { label: string; hint: string; link: string }) {
-  const [copied, setCopied] = useState(false);
-  const copy = async () => {
-    await navigator.clipboard.writeText(link);
-    setCopied(true);
-  };
   return (
     <div class="link-field">
       <p>
@@ -59,12 +54,7 @@ function LinkField({ label, hint, link }: { label: string; hint: string; link: s
         value={link}
         onFocus={({ currentTarget }) => currentTarget.select()}
       />
-      {/* Browsers offer the clipboard only on HTTPS and loopback. */}
-      {isSecureContext && (
-        <Button icon={copied ? Check : Copy} onClick={() => void attempt(copy)}>
-          {copied ? "Copied" : "Copy"}
-        </Button>
-      )}
+      <CopyButton text={link} what="the link" />
     </div>
   );
 }

@@ -1,17 +1,23 @@
-import { Eye, FileCode, List } from "lucide-preact";
-import { panel, show } from "../router";
+import {
+  Eye,
+  FileCode,
+  FlaskConical,
+  History,
+  List,
+  SquareTerminal,
+  Wrench,
+  type LucideIcon,
+} from "lucide-preact";
+import type { Shell } from "../console/shell";
+import { panel, show, type Tool } from "../router";
 import { useSession } from "../session/session";
 import { Brand, ThemeButton } from "../ui/Brand";
 import { Button } from "../ui/Button";
 import { AddNodeButton } from "./AddNode";
 import { ShareButton } from "./Share";
 
-export function TopBar({ title }: { title: string }) {
+export function TopBar({ title, shell }: { title: string; shell: Shell }) {
   const { canEdit } = useSession().info;
-  const toggles = (shown: "yaml" | "events") => ({
-    "aria-pressed": panel.value === shown,
-    onClick: () => show(panel.value === shown ? null : shown),
-  });
   return (
     <header class="top-bar">
       <Brand />
@@ -23,17 +29,36 @@ export function TopBar({ title }: { title: string }) {
       )}
       <nav aria-label="Sandbox">
         {canEdit && <AddNodeButton look="quiet" label="Add node" />}
-        {canEdit && (
-          <Button look="quiet" icon={FileCode} {...toggles("yaml")}>
-            YAML
-          </Button>
-        )}
-        <Button look="quiet" icon={List} {...toggles("events")}>
-          Events
+        {canEdit && <ToolButton tool="yaml" icon={FileCode} label="YAML" />}
+        <Button
+          id="console-button"
+          look="quiet"
+          icon={SquareTerminal}
+          aria-pressed={shell.open.value}
+          onClick={() => (shell.open.value = !shell.open.value)}
+        >
+          Console
         </Button>
+        <hr />
+        <ToolButton tool="advice" icon={Wrench} label="Advice" />
+        <ToolButton tool="what-if" icon={FlaskConical} label="What if" />
+        <ToolButton tool="history" icon={History} label="History" />
+        <ToolButton tool="events" icon={List} label="Events" />
+        <hr />
+      </nav>
+      <div class="top-end">
         <ShareButton />
         <ThemeButton />
-      </nav>
+      </div>
     </header>
+  );
+}
+
+function ToolButton({ tool, icon, label }: { tool: Tool; icon: LucideIcon; label: string }) {
+  const open = panel.value === tool;
+  return (
+    <Button look="quiet" icon={icon} aria-pressed={open} onClick={() => show(open ? null : tool)}>
+      {label}
+    </Button>
   );
 }

@@ -1,4 +1,4 @@
-import { FastForward, Pause, Play, Square, StepForward } from "lucide-preact";
+import { FastForward, Pause, Play, Square, StepForward, Undo2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { FeedItem } from "../api/types";
 import { whole } from "../format";
@@ -33,7 +33,7 @@ export function Transport() {
 }
 
 function Controls() {
-  const { controls, playback, waitsForPlay, stream } = useSession();
+  const { controls, playback, waitsForPlay, stream, undoable } = useSession();
   const { playing, speed } = playback.value;
   const offline = stream.status.value !== "live";
   const longRun = controls.longRun.value;
@@ -65,6 +65,13 @@ function Controls() {
       >
         {longRun === null ? "Run until settled" : "Stop the run"}
       </Button>
+      <Button
+        icon={Undo2}
+        aria-label="Undo"
+        title={`Undo${undoable.value ? `: ${undoable.value}` : ""} (Ctrl+Z)`}
+        disabled={offline || !undoable.value}
+        onClick={() => controls.undo()}
+      />
       <select
         aria-label="Speed"
         title="Speed"
@@ -116,12 +123,19 @@ function LatestEvent() {
   );
 }
 
-function listenForKeys({ info, controls }: Session) {
+function listenForKeys({ info, controls, glimpse, undoable }: Session) {
   const onKey = (event: KeyboardEvent) => {
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (event.ctrlKey || event.metaKey || event.altKey || within("dialog, .cm-editor")) return;
-    if (event.key === "Escape" && panel.value) show(null);
+    if (event.altKey || within("dialog, .cm-editor")) return;
+    if (event.key === "Escape") {
+      if (glimpse.value) glimpse.value = null;
+      else if (panel.value) show(null);
+    }
     if (!info.canEdit || within("input, select")) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (event.key === "z" && !event.shiftKey && undoable.value) controls.undo();
+      return;
+    }
     if (event.key === ".") controls.step();
     if (event.key === " " && !within("button, a, summary")) {
       event.preventDefault();

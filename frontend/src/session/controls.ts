@@ -1,6 +1,6 @@
 import { signal, type ReadonlySignal } from "@preact/signals";
 import type { SandboxClient } from "../api/client";
-import type { Action, ObjectRef, Playback, PodMark, RunGoal, RunInfo } from "../api/types";
+import type { Action, ObjectRef, Playback, PodMark, Remedy, RunGoal, RunInfo, When } from "../api/types";
 import { stored } from "../storage";
 import { attempt, notify, notifyRefusals } from "../ui/Notices";
 
@@ -17,6 +17,8 @@ export class Controls {
   readonly stopAt = signal<number | null>(null);
   /** A run that has lasted long enough to be worth a Stop button. */
   readonly longRun = signal<number | null>(null);
+  /** The latest fix that this page applied, and the revision that it led to. */
+  readonly lastFix = signal<{ title: string; revision: number } | null>(null);
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -94,6 +96,22 @@ export class Controls {
 
   act(action: Action) {
     this.enqueue(async () => notifyRefusals(await this.client.act(action)));
+  }
+
+  applyFix(fix: Remedy, triedOn: number) {
+    this.enqueue(async () => {
+      const { revision } = await this.client.fix(fix, triedOn);
+      this.lastFix.value = { title: fix.title, revision };
+    });
+    return this.queue;
+  }
+
+  undo() {
+    this.enqueue(async () => notify({ title: (await this.client.undo()).label, lines: [] }));
+  }
+
+  rewind(when: When) {
+    this.enqueue(() => this.client.rewind(when));
   }
 
   remove(ref: ObjectRef) {

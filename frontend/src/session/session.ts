@@ -4,6 +4,7 @@ import { useContext } from "preact/hooks";
 import type { SandboxClient } from "../api/client";
 import { Stream } from "../api/stream";
 import type { FeedItem, NodeRow, Picture, Playback, SandboxInfo, StreamMessage } from "../api/types";
+import type { Glimpse } from "../glimpse/glimpse";
 import { Clock, valueAt } from "./clock";
 import { Controls } from "./controls";
 
@@ -21,7 +22,13 @@ export class Session {
   readonly ghosts = signal<Ghost[]>([]);
   readonly playback = signal<Playback>({ playing: false, speed: 1, now: 0, until: null, halted: "" });
   readonly revision = signal(0);
+  /** The revision at which someone last acted. What was worked out before that is stale. */
+  readonly acted = signal(0);
+  /** What an undo would take back. */
+  readonly undoable = signal<string | null>(null);
   readonly running = signal(false);
+  /** What the stage shows in place of the present, if anything. */
+  readonly glimpse = signal<Glimpse | null>(null);
   readonly openNodes = signal<string[]>([]);
   readonly clock = new Clock();
   readonly stream: Stream;
@@ -43,6 +50,8 @@ export class Session {
   constructor(
     readonly client: SandboxClient,
     readonly info: SandboxInfo,
+    /** It holds one picture of another time, and follows nothing. */
+    readonly isStill = false,
   ) {
     this.stream = new Stream(client, (message) => batch(() => this.receive(message)));
     this.controls = new Controls(client, this.playback);
@@ -61,6 +70,15 @@ export class Session {
     };
   }
 
+  /** A picture of another time or branch, for the same components to draw. */
+  still({ nodes, ...picture }: Picture) {
+    const still = new Session(this.client, { ...this.info, canEdit: false }, true);
+    still.picture.value = picture;
+    still.nodes.value = nodes;
+    still.clock.now.value = picture.now;
+    return still;
+  }
+
   toggleNode(name: string) {
     const open = this.openNodes.value;
     this.openNodes.value = open.includes(name) ? open.filter((other) => other !== name) : [...open, name];
@@ -70,6 +88,7 @@ export class Session {
   private receive(message: StreamMessage) {
     // The first message of a connection holds every field.
     const picture = { ...this.picture.value, ...message.picture } as Picture;
+    if (message.rewound) this.forgetEvents();
     if (message.feed.length) this.record(message.feed);
     if (message.nodeNames || message.changedNodes.length) {
       const rows = new Map([...this.nodes.value, ...message.changedNodes].map((row) => [row.name, row]));
@@ -78,8 +97,16 @@ export class Session {
     this.picture.value = picture;
     this.playback.value = message.playback;
     this.revision.value = message.revision;
+    this.acted.value = message.acted;
+    this.undoable.value = message.undo;
     this.running.value = message.running;
     this.clock.follow(message.playback, picture.now, picture.nextDue);
+  }
+
+  private forgetEvents() {
+    this.feed.value = [];
+    this.ghosts.value = [];
+    this.clock.stop();
   }
 
   private record(items: FeedItem[]) {

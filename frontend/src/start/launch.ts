@@ -1,8 +1,10 @@
 import { SandboxClient, server } from "../api/client";
+import type { When } from "../api/types";
 import { freshProgress } from "../lesson/progress";
 import { navigate, sandboxPath } from "../router";
+import type { Session } from "../session/session";
 import { save } from "../storage";
-import { remember } from "./recent";
+import { relatives, remember, rootOf } from "./recent";
 
 export interface NodeShape {
   cpus: number;
@@ -47,6 +49,13 @@ export async function openScenario(source: string, lesson?: string) {
   const { id, token } = await create({ title, seed: scenario.seed ?? 0, lesson });
   save(`lesson:${id}`, freshProgress(source, scenario));
   navigate(sandboxPath(id, token));
+}
+
+export async function openFork({ client }: Session, when: When) {
+  const fork = await client.fork(when);
+  const title = `Fork ${relatives(client.id).length + 1}`;
+  remember({ ...fork, title, root: rootOf(client.id), canEdit: true });
+  navigate(sandboxPath(fork.id, fork.token, "history"));
 }
 
 export const openLesson = async (slug: string) => openScenario(await server.lessonText(slug), slug);

@@ -8,6 +8,8 @@ export interface Recent {
   /** Known only to the browser that made the sandbox. */
   viewToken?: string;
   title: string;
+  /** For a fork, the sandbox that its line of forks began with. */
+  root?: string;
   canEdit: boolean;
   openedAt: number;
 }
@@ -16,6 +18,11 @@ export interface Recent {
 export const recents = () => (load("recent") ?? []) as Recent[];
 
 export const recall = (id: string) => recents().find((recent) => recent.id === id);
+
+export const rootOf = (id: string) => recall(id)?.root ?? id;
+
+export const relatives = (id: string) =>
+  recents().filter((other) => other.id !== id && (other.root ?? other.id) === rootOf(id));
 
 export function remember(sandbox: Omit<Recent, "openedAt">) {
   const known = recall(sandbox.id);
@@ -30,5 +37,5 @@ export function forget(id: string) {
     "recent",
     recents().filter((recent) => recent.id !== id),
   );
-  for (const part of ["draft", "scenario-draft", "lesson"]) save(`${part}:${id}`, null);
+  for (const part of ["draft", "scenario-draft", "lesson", "console"]) save(`${part}:${id}`, null);
 }

@@ -82,5 +82,10 @@ export function PodChip({ pod, children }: { pod: PodMark; children?: ComponentC
 
 export const podKey = ({ namespace, name }: Pick<PodMark, "namespace" | "name">) => `${namespace}/${name}`;
 
+export const DEFAULT_SCHEDULER = "default-scheduler";
+
+export const isTroubled = ({ state, restarts }: PodMark) =>
+  state === "pending" || state === "not-ready" || !!STATES[state].alarm || restarts > 0;
+
 /** Whether its containers run, so that their usage can be changed. */
 export const isAlive = (pod: PodMark) => pod.state === "running" || pod.state === "not-ready";

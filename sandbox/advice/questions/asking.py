@@ -39,8 +39,16 @@ def ask(sim: Simulation, question: types.Question, report: Report = unheard) -> 
         case types.AtLimits():
             answer = at_limits(bench)
         case types.QuotaPlan():
-            answer = quota_plan(bench, question)
-    return _with_existing_trouble(answer, bench)
+            return _with_existing_trouble(quota_plan(bench, question), bench)  # its peaks count CronJobs
+    return _with_existing_trouble(_with_cron_jobs(answer, bench), bench)
+
+
+def _with_cron_jobs(answer: Answer, bench: Bench) -> Answer:
+    rows = [(title_of(cron.key), cron.spec["schedule"]) for cron in bench.suspended]
+    note = "These started no new Jobs during the trials, so no room is kept for their next ones."
+    return replace(
+        answer, evidence=(*answer.evidence, *table("Not counted", ("Workload", "Schedule"), rows, note))
+    )
 
 
 def _with_existing_trouble(answer: Answer, bench: Bench) -> Answer:

@@ -10,6 +10,7 @@ from sandbox.advice.trial import settle
 from sandbox.advice.trouble import troubles
 from sandbox.advice.types import Report
 from sandbox.engine.actions import Action, Result, Until
+from sandbox.engine.records import Resource
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Batch, Changes
 
@@ -23,10 +24,16 @@ class Bench:
         self.sim = origin.fork()
         self.cluster = self.sim.cluster
         self._report = report
+        self.suspended = self._suspend_cron_jobs()
         self.tell(0, 1, "Letting the cluster settle")
         self.settle()
         self.keep()
         self.troubles = troubles(self.sim)  # those that no experiment is to blame for
+
+    def _suspend_cron_jobs(self) -> list[Resource]:
+        """Or each answer would depend on the minute, and Jobs with no stated end would pile up meanwhile."""
+        running = [cron for cron in self.cluster.of_kind("CronJob") if not cron.spec["suspend"]]
+        return [self.cluster.set_spec(cron, cron.spec | {"suspend": True}) for cron in running]
 
     def tell(self, done: int, total: int, doing: str) -> None:
         self._progress = done, total, doing

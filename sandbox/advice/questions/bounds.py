@@ -4,44 +4,46 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
-from sandbox.advice.questions.pools import Guest
-from sandbox.engine.events.wording import amount
+from sandbox.advice.questions.guests import Guest
+from sandbox.advice.questions.telling import phrase
 from sandbox.engine.objects.placement import HOSTNAME, HostPort
 
 
 class Bound(NamedTuple):
-    nodes: int
+    exact: Fraction | int  # before rounding up, which tells the tighter of two equal bounds
     why: str  # a clause
+
+    @property
+    def nodes(self) -> int:
+        return ceil(self.exact)
 
 
 def lower_bounds(guests: Sequence[Guest], room: Mapping[str, int]) -> list[Bound]:
     """The highest first. `room` is what DaemonSet pods leave of one node, and each guest has to fit in it."""
     found = list(_kept_apart(guests))
     for resource in sorted(room):
-        sizes = Counter(demand(guest, resource) for guest in guests)
+        sizes = Counter(guest.demands.get(resource, 0) for guest in guests)
         del sizes[0]
         if sizes and max(sizes) <= room[resource]:  # else it is one that the scheduler ignores
             found.append(_by_size(resource, sizes, room[resource]))
-    return sorted(found, key=lambda bound: -bound.nodes)
-
-
-def demand(guest: Guest, resource: str) -> int:
-    return 1 if resource == "pods" else guest.shape.requests.get(resource, 0)
+    return sorted(found, key=lambda bound: -bound.exact)
 
 
 def _by_size(resource: str, sizes: Counter[int], room: int) -> Bound:
-    total, offer = sum(size * count for size, count in sizes.items()), amount(resource, room)
+    total, offer = sum(size * count for size, count in sizes.items()), phrase(resource, room)
     best = Bound(
-        -(-total // room), f"the pods need {amount(resource, total)}, and a node has {offer} for them"
+        Fraction(total, room), f"the pods need {phrase(resource, total)}, and a node has {offer} for them"
     )
     at_least_so_large = 0
     for size in sorted(sizes, reverse=True):
         at_least_so_large += sizes[size]
-        nodes = -(-at_least_so_large // (room // size))
-        if nodes > best.nodes:
-            large = f"{at_least_so_large:,} pods request {amount(resource, size)} or more"
+        nodes = Fraction(at_least_so_large, room // size)
+        if ceil(nodes) > best.nodes:
+            large = f"{at_least_so_large:,} pods request {phrase(resource, size)} or more"
             best = Bound(nodes, f"{large}, and a node with {offer} holds {room // size:,} of them")
     return best
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sandbox.advice.questions.bench import Bench
 from sandbox.advice.questions.harm import Inquest, belongs_to_node
-from sandbox.advice.questions.telling import agreeing, table
+from sandbox.advice.questions.telling import agreeing, some_of, table
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Drain, Patch, Target
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.events.wording import listed, plural, span
+from sandbox.engine.events.wording import listed, plural
 from sandbox.engine.kubelet.heartbeat import live_node
 from sandbox.engine.objects.conditions import condition
 from sandbox.engine.records import Pod
@@ -19,14 +19,13 @@ from sandbox.engine.records import Pod
 _QUESTION = "Can every node be drained in turn?"
 _METHOD = (
     "Each node is drained, left until its pods run elsewhere, and uncordoned before the next, so a pod may "
-    "move more than once. Where kubectl asks for --force or --delete-emptydir-data, the trial goes on with it."
+    "move more than once. Where kubectl asks for --force or --delete-emptydir-data, the trial gives it."
 )
 
 
 class _Turn(NamedTuple):
     node: str
     evicted: int
-    took: int
     obstacles: list[str]  # a sentence each
 
 
@@ -51,14 +50,14 @@ def drain_each(bench: Bench) -> Answer:
 
 
 def _drain(bench: Bench, node: str) -> _Turn:
-    cluster, began, target = bench.cluster, bench.sim.now, Target("Node", name=node)
+    cluster, target = bench.cluster, Target("Node", name=node)
     cordoned = cluster.nodes.by_name[node].cordoned
     pods = _to_evict(cluster, node)
     obstacles = list(_flags_needed(cluster, pods))
     bare_pods = {f"Pod/{pod.key}" for pod in pods if not cluster.shape(pod).owner}
     bench.act(Drain(target, force=True, delete_emptydir_data=True))
     bench.settle()
-    took, left = bench.sim.now - began, {pod.entropy for pod in _to_evict(cluster, node)}
+    left = {pod.entropy for pod in _to_evict(cluster, node)}
     held = [pod for pod in pods if pod.entropy in left]
     inquest = Inquest(bench)
     obstacles += _budgets_holding(cluster, held)
@@ -69,7 +68,7 @@ def _drain(bench: Bench, node: str) -> _Turn:
         bench.act(Patch(target, {"spec": {"unschedulable": None}}))
         bench.settle()
         bench.keep()
-    return _Turn(node, len(pods) - len(held), took, obstacles)
+    return _Turn(node, len(pods) - len(held), obstacles)
 
 
 def _to_evict(cluster: Cluster, node: str) -> list[Pod]:
@@ -110,7 +109,7 @@ def _why_held(cluster: Cluster, pod: Pod) -> str:
 
 
 def _row(turn: _Turn) -> tuple[str, ...]:
-    outcome = f"Drained in {span(turn.took)}" if turn.evicted else "Nothing to move"
+    outcome = "Drained" if turn.evicted else "Nothing to move"
     return turn.node, f"{turn.evicted:,}", "Not cleanly" if turn.obstacles else outcome
 
 
@@ -121,4 +120,4 @@ def _verdict(turns: Sequence[_Turn], blocked: Sequence[_Turn]) -> str:
     first = f"on draining {blocked[0].node}, {blocked[0].obstacles[0]}"
     if len(blocked) == 1:
         return f"No: {first}"
-    return f"No, {len(blocked):,} of the {len(turns):,} nodes do not drain cleanly: {first}"
+    return f"No, there is trouble on {some_of(len(blocked), len(turns), 'node')}: {first}"

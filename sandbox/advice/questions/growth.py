@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sandbox.advice.questions.bench import Bench
-from sandbox.advice.questions.harm import Inquest, exhausted_node, is_placed
+from sandbox.advice.questions.harm import Inquest, exhausted_node, is_placed, workload_of
 from sandbox.advice.questions.telling import agreeing, figure, share, table, title_of
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Target, Use
@@ -167,9 +167,9 @@ def _unlimited_rows(cluster: Cluster, pods: Sequence[Pod]) -> Iterator[tuple[str
     counts: Counter[tuple[str, str]] = Counter()
     for pod in pods:
         shape = cluster.shape(pod)
-        kind, _, name = (shape.workload or f"Pod/{pod.name}").partition("/")
+        workload = workload_of(cluster, shape)
         containers = listed([each.name for each in shape.containers if not each.limit])
-        counts[title_of(f"{kind}/{pod.namespace}/{name}"), containers] += 1
+        counts[title_of(workload.key if workload else f"Pod/{pod.key}"), containers] += 1
     return ((title, f"{count:,}", containers) for (title, containers), count in counts.items())
 
 
@@ -182,5 +182,6 @@ def _verdict(deaths: Sequence[Event], loads: Sequence[_Load]) -> str:
     tolls = [f"{plural(n, 'pod')} {agreeing(n, 'is', 'are')} {fate}" for fate, n in fates.items()]
     first = deaths[0]
     load = next(load for load in loads if load.node == exhausted_node(first))
-    want = f"its pods would use {size(load.memory)} of its {size(load.room)}"
-    return f"{listed(tolls)}, starting with {first.name} on {load.node}, where {want}."
+    want = f"whose pods would use {size(load.memory)} of its {size(load.room)}"
+    which = ":" if len(deaths) == 1 else ", starting with"
+    return f"{listed(tolls)}{which} {first.name} on {load.node}, {want}."

@@ -71,16 +71,23 @@ class Inquest:
         self._suspects: list[_Suspect] = []
         owners: dict[str, Resource] = {}
         for key, shape in self._changed_pods():
+            if belongs_to_node(shape) and self._was_on_lost_node(key):
+                continue
             if workload := workload_of(self._cluster, shape):
                 owners[workload.key] = workload
-            elif not (belongs_to_node(shape) and self._was_on_lost_node(key)):
+            else:
                 self._examine_loose(key, shape)
         for _, workload in sorted(owners.items()):
-            if trouble := trouble_of(self._cluster, workload):
-                harm = Harm(workload.key, trouble.sentence)
-                self._suspects.append(
-                    _Suspect(harm, self._placed(workload), workloads.counts(workload).ready)
-                )
+            self._examine(workload)
+
+    def _examine(self, workload: Resource) -> None:
+        wanted, ready, _ = workloads.counts(workload)
+        if workload.kind in SCALABLE and ready >= wanted:
+            return
+        if trouble := trouble_of(self._cluster, workload):
+            self._suspects.append(
+                _Suspect(Harm(workload.key, trouble.sentence), self._placed(workload), ready)
+            )
 
     def _changed_pods(self) -> list[tuple[str, PodShape]]:
         cluster, found = self._cluster, []
@@ -127,21 +134,19 @@ class Inquest:
             return [suspect.harm for suspect in self._suspects if self._is_worse(suspect)]
 
     def _is_worse(self, suspect: _Suspect) -> bool:
-        cluster, key = self._cluster, suspect.harm.key
-        if key.startswith("Pod/"):
-            pod = cluster.pods.get(key.removeprefix("Pod/"))
-            if not pod or not is_placed(cluster, pod):
-                return False
-            return not suspect.placed or (pod.ready and not crash_looping(pod))
-        workload = cluster.resources.get(key)
-        if not workload:
+        if workload := self._cluster.resources.get(suspect.harm.key):
+            return suspect.placed < self._placed(workload) or self._is_well(workload, suspect)
+        pod = self._cluster.pods.get(suspect.harm.key.removeprefix("Pod/"))
+        if not pod or not is_placed(self._cluster, pod):
             return False
-        if suspect.placed < self._placed(workload):
-            return True
-        if workload.kind == "DaemonSet" and self._lost:
-            return False  # its trouble is its pods on the lost nodes
-        if workload.kind in (*SCALABLE, "DaemonSet") and suspect.ready >= workloads.counts(workload).ready:
-            return False  # only the remains of evicted pods, or trouble that it has anyway
+        return not suspect.placed or (pod.ready and not crash_looping(pod))
+
+    def _is_well(self, workload: Resource, suspect: _Suspect) -> bool:
+        """Well when left alone, while in the experiment its pods had their places and still did not run."""
+        if workload.kind == "DaemonSet":
+            return False  # its pods on lost nodes, and the remains of evicted ones, are no harm
+        if workload.kind in SCALABLE and suspect.ready >= workloads.counts(workload).ready:
+            return False
         # A crash loop looks well between two crashes.
-        looping = any(map(crash_looping, workloads.pods_of(cluster, workload)))
-        return not looping and not trouble_of(cluster, workload)
+        looping = any(map(crash_looping, workloads.pods_of(self._cluster, workload)))
+        return not looping and not trouble_of(self._cluster, workload)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sandbox.advice import workloads
 from sandbox.advice.questions.bench import Bench
 from sandbox.advice.questions.harm import Harm, Inquest, belongs_to_node, is_placed, trouble_of, workload_of
-from sandbox.advice.questions.telling import table, title_of
+from sandbox.advice.questions.telling import some_of, table, title_of
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Delete, Fail, Target
 from sandbox.engine.cluster import Cluster
@@ -147,8 +147,8 @@ def _verdict(noun: str, losses: Sequence[_Loss]) -> str:
     if fatal := [loss.name for loss in losses if loss.harms]:
         if len(fatal) == 1:
             return f"No: without {worst.name}, {worst.harms[0].sentence}"
-        which = f"{len(fatal):,} of the {len(losses):,} {noun}s cannot be spared"
-        return f"No, {which}: without {worst.name}, {worst.harms[0].sentence}"
+        which = some_of(len(fatal), len(losses), noun)
+        return f"No, we depend on {which}: without {worst.name}, {worst.harms[0].sentence}"
     slowest = max((loss.recovery for loss in losses if loss.recovery), default=None)
     yes = f"Yes: whichever {noun} is lost, " + (
         f"its pods run elsewhere within {span(slowest)}" if slowest else "nothing is left short of pods"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -62,16 +62,14 @@ def total(peaks: Iterable[Peak], quota: Resource | None = None) -> Counter[str]:
     return found
 
 
-def loose_peaks(cluster: Cluster, namespace: str) -> list[Peak]:
+def loose_peaks(cluster: Cluster, namespace: str) -> Iterator[Peak]:
     """A pod that no workload here makes counts as it is, or as it would be if it were made again."""
-    found = []
     for pod in cluster.pods_matching(namespace, EVERYTHING):
         shape = cluster.shape(pod)
         if is_charged(pod, cluster.now) and not workload_of(cluster, shape):
             again = admitted(cluster, namespace, pod.name, manifests.of_pod(cluster, pod))
             why = f"its {shape.owner.kind} is not simulated" if shape.owner else "a bare pod"
-            found.append(Peak(f"Pod/{pod.key}", 1, why, again, [shape]))
-    return found
+            yield Peak(f"Pod/{pod.key}", 1, why, again, [shape])
 
 
 def peak_of(cluster: Cluster, workload: Resource) -> Peak:

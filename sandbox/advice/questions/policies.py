@@ -9,8 +9,8 @@ from sandbox.advice.manifests import envelope
 from sandbox.advice.questions.peaks import Peak, total
 from sandbox.engine.admission.charges import scopes_of
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.objects.quantity import Quantity, whole_units
-from sandbox.engine.objects.resources import COMPUTE, Side, all_containers, stated
+from sandbox.engine.objects.quantity import ZERO, Quantity, whole_units
+from sandbox.engine.objects.resources import COMPUTE, Side, all_containers, container_total, stated
 from sandbox.engine.objects.selectors import EVERYTHING
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Json, Resource
@@ -18,6 +18,7 @@ from sandbox.engine.records import Json, Resource
 _NAME = "planned"
 _MEBIBYTE = 2**20
 _MODEST = {"cpu": 100, "memory": 128 * _MEBIBYTE}  # for a container of whose usage nothing is known
+_STEP = {"cpu": 1, "memory": _MEBIBYTE}
 _HEADROOM = 2  # of a default limit over the usage that is known
 
 
@@ -87,7 +88,14 @@ def _known_usage(shapes: Sequence[PodShape], side: Side, resource: str) -> int:
 
 
 def _request(shapes: Sequence[PodShape], resource: str) -> int:
-    return _known_usage(shapes, "requests", resource) or _MODEST[resource]
+    """Containers together may not request more than their pod does, where it says."""
+    ceilings = []
+    for shape in shapes:
+        lacking = sum(resource not in stated(each, "requests") for each in all_containers(shape.spec))
+        if lacking and (whole := stated(shape.spec, "requests").get(resource)):
+            spare = whole.plus(container_total(shape.spec, "requests").get(resource, ZERO), -1)
+            ceilings.append(whole_units(resource, spare) // lacking // _STEP[resource] * _STEP[resource])
+    return min([_known_usage(shapes, "requests", resource) or _MODEST[resource], *ceilings])
 
 
 def _limit(shapes: Sequence[PodShape], resource: str) -> int:

@@ -1,144 +1,150 @@
-"""The cluster's pods, scheduled afresh onto some number of nodes that are all alike."""
+"""A cluster's pods, scheduled afresh onto some number of nodes that are all alike."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from sandbox.advice.manifests import envelope
+from msgspec.structs import replace
+
+from sandbox.advice.pods import standing
 from sandbox.advice.questions.bench import Bench
-from sandbox.advice.questions.types import FewestNodes, Unanswerable
+from sandbox.advice.questions.guests import Guest
+from sandbox.advice.questions.telling import phrase
+from sandbox.advice.questions.types import Unanswerable
 from sandbox.engine.actions import Apply
-from sandbox.engine.cluster import Cluster
-from sandbox.engine.objects.placement import HOSTNAME, ZONE
-from sandbox.engine.objects.profiles import DEFAULT_PROFILES, DEFAULT_SCHEDULER
-from sandbox.engine.objects.quantity import Quantity
-from sandbox.engine.objects.shapes import NodeShape, PodShape
-from sandbox.engine.records import Json, Pod, Resource
+from sandbox.engine.events.scheduler import failure_cause
+from sandbox.engine.objects.placement import ZONE
+from sandbox.engine.objects.profiles import DEFAULT_PROFILES, DEFAULT_SCHEDULER, Strategy
+from sandbox.engine.records import Json, Pod
+from sandbox.engine.scheduler.cycle import Cycle
 from sandbox.engine.state import Batch
 
-_PASSING_TAINTS = "node.kubernetes.io/"  # these mirror a node's condition, and say nothing of its kind
+_OF_THE_NODE = {"PreFilter", "TaintToleration", "NodeAffinity", "VolumeBinding"}
+_OF_OTHER_PODS = {"PodTopologySpread", "InterPodAffinity"}
 
 
-class Guest(NamedTuple):
-    """A pod that needs a place."""
+class Trial(NamedTuple):
+    nodes: int
+    stuck: list[Guest]
+    why: str  # of the first that is stuck
+    hopeless: bool  # every zone has a node to spare, so more nodes would not help
 
-    pod: Pod  # as it was before its node was taken away
-    shape: PodShape
+
+class Objection(NamedTuple):
+    """Why not even an empty node takes a pod."""
+
+    why: str
+    of_size: bool = False
 
 
 class Pool:
     """Takes over a bench: its nodes, pods and quotas are gone for good."""
 
-    def __init__(self, bench: Bench, question: FewestNodes) -> None:
-        self._bench, self._cluster = bench, bench.cluster
-        like = _model(bench.cluster, question)
-        self.like = like.name if like else ""
-        self._manifest = _manifest(like, question)
-        zones = Counter(
-            node.labels[ZONE] for node in bench.cluster.nodes.by_name.values() if ZONE in node.labels
-        )
-        self.zones = sorted(zones, key=lambda zone: (-zones[zone], zone))
+    def __init__(self, bench: Bench, node: Json) -> None:
+        self._bench, self._cluster, self._manifest = bench, bench.cluster, node
+        zones = Counter(each.labels[ZONE] for each in bench.cluster.of_kind("Node") if ZONE in each.labels)
+        self._zones = sorted(zones, key=lambda zone: (-zones[zone], zone))
+        self._one_a_zone = max(len(zones), 1)
         self._clear()
+        with self._opened(self._one_a_zone):
+            nodes = self._cluster.nodes
+            nodes.refresh()
+            self.allocatable = nodes.by_name[nodes.names[0]].allocatable
+            free = {name: nodes.allocatable(name) - nodes.booked(name) for name in self.allocatable}
+            self.room = {name: int(column.max()) for name, column in free.items()}  # beside DaemonSet pods
+            pods = sorted(self._cluster.pods.values(), key=lambda pod: pod.serial)
+            shapes = [self._cluster.shape(pod) for pod in pods if pod.decision and pod.decision.shortages]
+            self.daemons_without_room = [shape.owner_task.partition(" ")[2] for shape in shapes]
 
     def _clear(self) -> None:
         """Behind the controllers' backs, or they would make new pods in an order of their own."""
         cluster = self._cluster
         doomed = [*cluster.of_kind("Node"), *cluster.of_kind("ResourceQuota")]
-        memos = [key for key in cluster.state.memos.rows if " Node//" in key]
         self._bench.sim.catch_up(
             Batch(
                 cluster.counters,
                 resources=dict.fromkeys(each.key for each in doomed),
                 pods=dict.fromkeys(cluster.pods),
                 timers=dict.fromkeys(cluster.state.timers.rows),
-                memos=dict.fromkeys(memos),
+                memos=dict.fromkeys(key for key in cluster.state.memos.rows if " Node//" in key),
             )
         )
         # The pods of a scheduler that is not simulated need room all the same.
-        stock, profiles = DEFAULT_PROFILES[DEFAULT_SCHEDULER], cluster.pod_index.profiles
-        cluster.pod_index.set_profiles({g.shape.scheduler: stock for g in cluster.groups.values()} | profiles)
+        stock = {
+            group.shape.scheduler: DEFAULT_PROFILES[DEFAULT_SCHEDULER] for group in cluster.groups.values()
+        }
+        cluster.pod_index.set_profiles(stock | cluster.pod_index.profiles)
         self._bench.forbid_preemption()
         self._bench.keep()
 
-    def open(self, count: int) -> None:
-        """Add the nodes, a zone at a time, and let their DaemonSet pods on."""
-        if refusal := self._bench.act(Apply([self._node(number) for number in range(count)])):
-            raise Unanswerable(refusal.message)
-        self._bench.run_until(self._cluster.now)
+    def pack_tightly(self) -> None:
+        """From now on, every scheduler prefers the fullest node."""
+        index = self._cluster.pod_index
+        index.set_profiles(
+            {
+                name: each._replace(
+                    fit=replace(each.fit, scoring_strategy=Strategy("MostAllocated")),
+                    weights={"NodeResourcesFit": 1},
+                    percentage=100,
+                )
+                for name, each in index.profiles.items()
+            }
+        )
+
+    @contextmanager
+    def _opened(self, count: int) -> Iterator[None]:
+        """With this many nodes, each running its DaemonSet pods."""
+        with self._bench.experiment():
+            if refusal := self._bench.act(Apply([self._node(number) for number in range(count)])):
+                raise Unanswerable(refusal.message)
+            self._bench.run_until(self._cluster.now)
+            yield
 
     def _node(self, number: int) -> Json:
-        metadata = self._manifest["metadata"]
-        zone = {ZONE: self.zones[number % len(self.zones)]} if self.zones else {}
-        named = {"name": f"new-node-{number + 1}", "labels": metadata["labels"] | zone}
-        return self._manifest | {"metadata": metadata | named}
+        zone = {ZONE: self._zones[number % len(self._zones)]} if self._zones else {}
+        labels = self._manifest["metadata"]["labels"] | zone
+        return self._manifest | {"metadata": {"name": f"new-node-{number + 1}", "labels": labels}}
 
-    def arrive(self, guest: Guest, order: int) -> Pod:
+    def _arrive(self, guest: Guest, order: int) -> Pod:
         pod = guest.pod
         return self._cluster.put_pod(Pod(pod.key, pod.template, pod.entropy, pod.created, order), guest.shape)
 
-    def schedule(self, guests: Sequence[Guest]) -> list[Guest]:
-        """They queue in this order. Returns those that are left Pending."""
-        for order, guest in enumerate(guests):
-            self.arrive(guest, order)
-        self._bench.run_until(self._cluster.now)
-        pods = self._cluster.pods
-        return [guest for guest in guests if (pod := pods.get(guest.pod.key)) and not pod.node]
+    def schedule(self, count: int, guests: Sequence[Guest]) -> Trial:
+        """They queue in this order, within each priority."""
+        cluster = self._cluster
+        with self._opened(count):
+            for order, guest in enumerate(guests):
+                self._arrive(guest, order)
+            self._bench.run_until(cluster.now)
+            places = {guest.pod.key: pod.node for guest in guests if (pod := cluster.pods.get(guest.pod.key))}
+            stuck = [guest for guest in guests if places.get(guest.pod.key) == ""]
+            first = cluster.pods[stuck[0].pod.key] if stuck else None
+            why = f"{first.name} stays Pending: {standing(cluster, first).because}" if first else ""
+            idle = cluster.nodes.by_name.keys() - places.values()
+            zones_to_spare = {cluster.nodes.by_name[name].labels.get(ZONE) for name in idle}
+        return Trial(count, stuck, why, hopeless=len(zones_to_spare) == self._one_a_zone)
 
+    def objections(self, guests: Sequence[Guest]) -> dict[int, Objection]:
+        """By template."""
+        alike = {guest.pod.template: guest for guest in guests}
+        with self._opened(self._one_a_zone):
+            return {template: found for template, guest in alike.items() if (found := self._objection(guest))}
 
-def _model(cluster: Cluster, question: FewestNodes) -> Resource | None:
-    if question.like is not None:
-        if not (node := cluster.get("Node", "", question.like)):
-            raise Unanswerable(f"like: there is no node {question.like!r}")
-        return node
-    nodes = [cluster.nodes.by_name[node.name] for node in cluster.of_kind("Node")]
-    if not nodes and (question.cpu is None or question.memory is None):
-        raise Unanswerable("the cluster has no node to take a size from, so give both cpu and memory")
-    nodes = [node for node in nodes if not _lasting_taints(node.node)] or nodes
-    sizes = Counter(map(_size, nodes))
-    commonest = max(nodes, key=lambda node: (sizes[_size(node)], _size(node)), default=None)
-    return commonest.node if commonest else None
-
-
-def _size(node: NodeShape) -> tuple[int, int]:
-    return node.allocatable.get("memory", 0), node.allocatable.get("cpu", 0)
-
-
-def _lasting_taints(node: Resource) -> list[Json]:
-    return [each for each in node.spec.get("taints", ()) if not each["key"].startswith(_PASSING_TAINTS)]
-
-
-def _manifest(like: Resource | None, question: FewestNodes) -> Json:
-    given = {
-        name: text for name, text in (("cpu", question.cpu), ("memory", question.memory)) if text is not None
-    }
-    sizes = {name: _positive(name, text) for name, text in given.items()}
-    item = envelope("Node", "")
-    if not like:
-        return item | {"metadata": {"labels": {}}, "status": {"capacity": given}}
-    capacity, allocatable = like.status["capacity"], dict(like.status["allocatable"])
-    for name, size in sizes.items():
-        # It sets aside as much for the system as the node that it is modelled on.
-        withheld = Quantity.parse(capacity.get(name, "0")).plus(
-            Quantity.parse(allocatable.get(name, "0")), -1
-        )
-        if size.milli <= withheld.milli:
-            raise Unanswerable(f"{name}: must be more than the {withheld} that {like.name} keeps from pods")
-        allocatable[name] = str(size.plus(withheld, -1))
-    labels = {key: text for key, text in like.labels.items() if key not in (HOSTNAME, ZONE)}
-    return item | {
-        "metadata": {"labels": labels},
-        "spec": {"taints": _lasting_taints(like)},
-        "status": {"capacity": capacity | given, "allocatable": allocatable},
-    }
-
-
-def _positive(field: str, text: str) -> Quantity:
-    try:
-        quantity = Quantity.parse(text)
-    except ValueError:
-        raise Unanswerable(f"{field}: {text!r} is not a quantity, such as 8 or 32Gi") from None
-    if quantity.milli <= 0:
-        raise Unanswerable(f"{field}: must be more than 0")
-    return quantity
+    def _objection(self, guest: Guest) -> Objection | None:
+        self._bench.pulse()
+        if guest.shape.gated:
+            return Objection("it is held back by a scheduling gate")
+        cycle = Cycle(self._cluster, self._arrive(guest, 0))
+        plugins = {each.name for each, _ in cycle.verdict.failures}
+        if cycle.any_fits() or plugins & _OF_OTHER_PODS:
+            return None
+        if plugins <= _OF_THE_NODE:
+            return Objection("its node selector, affinity, tolerations or volumes rule such a node out")
+        for name, wanted in guest.demands.items():
+            if wanted > (room := self.room.get(name, 0)):
+                why = f"it requests {phrase(name, wanted)}, and such a node has {phrase(name, room)} for it"
+                return Objection(why, of_size=name in self.room)
+        return Objection(failure_cause(cycle.failure()), of_size=True)

@@ -11,13 +11,13 @@ from sandbox.advice.admission import SIDES
 from sandbox.advice.questions import policies
 from sandbox.advice.questions.bench import Bench
 from sandbox.advice.questions.peaks import Peak, loose_peaks, peak_of, total
-from sandbox.advice.questions.telling import figure, share, table, title_of
+from sandbox.advice.questions.telling import figure, phrase, share, table, title_of
 from sandbox.advice.questions.types import QuotaPlan, Unanswerable
 from sandbox.advice.types import Answer, Table
 from sandbox.engine.actions import Apply
 from sandbox.engine.admission.charges import pod_charge
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.events.wording import amount, bare, listed
+from sandbox.engine.events.wording import bare, listed
 from sandbox.engine.kubelet.cpu import cpu_in_use
 from sandbox.engine.kubelet.heartbeat import live_node
 from sandbox.engine.kubelet.usage import pod_memory
@@ -29,13 +29,13 @@ from sandbox.engine.records import Json, Resource
 from sandbox.formats.yaml_out import to_yaml
 
 _QUESTION = "Which quotas would fit?"
-_SUMS = (
-    "A pod whose usage is not stated is taken to use what it requests. Peaks include the proposed defaults."
-)
+_SUMS = "A pod whose usage is not stated is taken to use what it requests. Peaks count the proposed defaults."
+_TOTALS = "These are sums: whether each pod finds a node with room for it is another question."
 _PEAKS = (
-    "All peaks are taken to fall together. Terminating pods are charged too, so at the peak a rollout may "
-    "wait for them. Quotas on objects other than pods, such as claims and Jobs, are left as they are."
+    "All peaks are taken to fall together, and the quota leaves nothing beyond them. Terminating pods are "
+    "charged too, so a rollout at the peak may wait for them. Quotas on other objects are left as they are."
 )
+_FIGURES = ("Used", "Requests", "Limits", "Peak requests", "Peak limits")
 
 
 class _Plan(NamedTuple):
@@ -47,44 +47,49 @@ class _Plan(NamedTuple):
     capped: list[str]  # the resources whose limits the quota holds
     objects: list[Json]
 
+    def figures(self, resource: str) -> list[int]:
+        charges = [_units(charge, resource, side) for charge in (self.charged, self.peak) for side in SIDES]
+        return [self.used[resource], *charges]
+
 
 def quota_plan(bench: Bench, question: QuotaPlan) -> Answer:
     cluster = bench.cluster
     if question.namespace is not None and not cluster.get("Namespace", "", question.namespace):
         raise Unanswerable(f"namespace: there is no namespace {question.namespace!r}")
-    tenants: dict[str, list[Resource]] = {
-        each.name: [] for each in cluster.of_kind("Namespace") if not each.deleted
-    }
-    for workload in workloads.top_workloads(cluster):
-        tenants.get(workload.namespace, []).append(workload)
-    everyone = []
-    for done, (namespace, owners) in enumerate(sorted(tenants.items())):
-        bench.tell(done, len(tenants), f"Planning {namespace}")
-        if plan := _plan(bench, namespace, owners):
-            everyone.append(plan)
+    everyone = _plans(bench)
     asked = [plan for plan in everyone if question.namespace in (None, plan.namespace)]
     if not asked:
-        return Answer(
-            _QUESTION, f"There is nothing to plan for: {question.namespace or 'the cluster'} has no pods."
-        )
+        return Answer(_QUESTION, f"There are no pods to plan for in {question.namespace or 'the cluster'}.")
     capacity = _capacity(cluster)
     peak = {name: sum(_units(plan.peak, name) for plan in everyone) for name in capacity}
     short = [name for name in capacity if peak[name] > capacity[name]]
-    verdict = _verdict(peak, capacity, short)
-    if question.namespace:
-        own = listed([amount(name, _units(asked[0].peak, name)) for name in COMPUTE])
-        verdict = f"At its peak, {question.namespace} requests {own}. {verdict}"
+    remarks = [_own_peak(asked[0]) if question.namespace else "", _verdict(peak, capacity, short)]
     if refused := [bare(each.key) for plan in asked for each in plan.peaks if _refusal(each)]:
-        verdict += f" Whatever the quota, the pods of {listed(refused)} would be refused."
+        remarks.append(f"Even so, the pods of {listed(refused)} are refused for another reason than quota.")
     evidence = (
-        *(each for name in COMPUTE for each in _sums(name, asked, everyone, capacity[name])),
         *table(
-            "What makes up the peak", ("Workload", "Pods", "CPU", "Memory", "Why"), _peak_rows(asked), _PEAKS
+            "All namespaces", ("Resource", "Allocatable", *_FIGURES), _totals(everyone, capacity), _TOTALS
         ),
+        *(each for name in COMPUTE for each in _by_namespace(name, asked)),
+        *table("The peak", ("Workload", "Pods", "CPU", "Memory", "Why"), _peak_rows(asked), _PEAKS),
         *table("Quotas that change", ("Quota", "Item", "Now", "Proposed"), _changes(cluster, asked)),
     )
     documents = "---\n".join(to_yaml(item) for plan in asked for item in plan.objects)
+    verdict = " ".join(filter(None, remarks))
     return Answer(_QUESTION, verdict, holds=not short, evidence=evidence, yaml=documents)
+
+
+def _plans(bench: Bench) -> list[_Plan]:
+    owners: dict[str, list[Resource]] = {}
+    for workload in workloads.top_workloads(bench.cluster):
+        owners.setdefault(workload.namespace, []).append(workload)
+    namespaces = sorted(each.name for each in bench.cluster.of_kind("Namespace") if each.deleted is None)
+    plans = []
+    for done, namespace in enumerate(namespaces):
+        bench.tell(done, len(namespaces), f"Planning {namespace}")
+        if plan := _plan(bench, namespace, owners.get(namespace, ())):
+            plans.append(plan)
+    return plans
 
 
 def _plan(bench: Bench, namespace: str, owners: Sequence[Resource]) -> _Plan | None:
@@ -111,7 +116,10 @@ def _peaks(bench: Bench, namespace: str, owners: Sequence[Resource]) -> list[Pea
     for workload in owners:
         bench.pulse()
         found.append(peak_of(bench.cluster, workload))
-    return [peak for peak in found if peak.pods] + loose_peaks(bench.cluster, namespace)
+    for peak in loose_peaks(bench.cluster, namespace):
+        bench.pulse()
+        found.append(peak)
+    return [peak for peak in found if peak.pods]
 
 
 def _usage(bench: Bench, namespace: str) -> Counter[str]:
@@ -141,40 +149,35 @@ def _refusal(peak: Peak) -> str:
     return denial.because() if denial and not denial.quota else ""
 
 
+def _own_peak(plan: _Plan) -> str:
+    requests = listed([phrase(name, _units(plan.peak, name)) for name in COMPUTE])
+    return f"At its peak, {plan.namespace} requests {requests}."
+
+
 def _verdict(peak: dict[str, int], capacity: dict[str, int], short: Sequence[str]) -> str:
-    def against(name: str) -> str:
-        return f"{amount(name, peak[name])}, against {figure(name, capacity[name])}"
-
+    names = short or COMPUTE
+    wanted, offered = (listed([phrase(name, each[name]) for name in names]) for each in (peak, capacity))
     if short:
-        return f"Together the peaks exceed the nodes: they request {'; and '.join(map(against, short))} allocatable."
-    sums = "; and ".join(map(against, COMPUTE))
-    return f"Together the peaks add up to no more than the nodes have: they request {sums} allocatable."
+        return f"The peaks of all namespaces come to {wanted}, but the nodes have only {offered}."
+    return f"The peaks of all namespaces come to {wanted}, within the nodes' {offered}."
 
 
-def _sums(resource: str, asked: Sequence[_Plan], everyone: Sequence[_Plan], capacity: int) -> list[Table]:
-    def amounts(plan: _Plan) -> list[int]:
-        charges = [_units(charge, resource, side) for charge in (plan.charged, plan.peak) for side in SIDES]
-        return [plan.used[resource], *charges]
+def _totals(plans: Sequence[_Plan], capacity: dict[str, int]) -> Iterator[tuple[str, ...]]:
+    for name in COMPUTE:
+        sums = map(sum, zip(*(plan.figures(name) for plan in plans), strict=True))
+        cells = (f"{figure(name, each)} ({share(each, capacity[name])})" for each in sums)
+        yield name, figure(name, capacity[name]), *cells
 
-    def row(title: str, figures: Sequence[int]) -> list[str]:
-        return [title, *(figure(resource, each) for each in figures)]
 
-    totals = [sum(column) for column in zip(*map(amounts, everyone), strict=True)]
+def _by_namespace(resource: str, plans: Sequence[_Plan]) -> list[Table]:
+    largest_first = sorted(plans, key=lambda plan: -_units(plan.peak, resource))
     rows = [
-        row(plan.namespace, amounts(plan))
-        for plan in sorted(asked, key=lambda plan: -_units(plan.peak, resource))
-    ]
-    summary = [
-        row("All namespaces", totals),
-        [f"Of {figure(resource, capacity)} allocatable", *(share(each, capacity) for each in totals)],
+        (plan.namespace, *(figure(resource, n) for n in plan.figures(resource))) for plan in largest_first
     ]
     note = _SUMS
-    if uncapped := [plan.namespace for plan in asked if resource not in plan.capped]:
-        note += (
-            f" Some containers in {listed(uncapped)} have no limit, so no quota on limits is proposed there."
-        )
-    columns = ("Namespace", "Used", "Requests", "Limits", "Peak requests", "Peak limits")
-    return table("CPU" if resource == "cpu" else "Memory", columns, [*summary, *rows], note)
+    if uncapped := listed([plan.namespace for plan in plans if resource not in plan.capped]):
+        note += f" No quota on limits is proposed for {uncapped}, where some containers have none."
+    return table("CPU" if resource == "cpu" else "Memory", ("Namespace", *_FIGURES), rows, note)
 
 
 def _peak_rows(plans: Sequence[_Plan]) -> list[tuple[str, ...]]:
@@ -194,7 +197,7 @@ def _peak_rows(plans: Sequence[_Plan]) -> list[tuple[str, ...]]:
 def _changes(cluster: Cluster, plans: Sequence[_Plan]) -> Iterator[tuple[str, ...]]:
     for plan in plans:
         for item in plan.objects:
-            quota = cluster.get(item["kind"], plan.namespace, item["metadata"]["name"])
-            for name, proposed in item["spec"]["hard"].items() if quota else ():
-                if quota and (present := quota.spec.get("hard", {}).get(name, "-")) != proposed:
-                    yield f"{plan.namespace}/{quota.name}", name, present, proposed
+            if quota := cluster.get(item["kind"], plan.namespace, item["metadata"]["name"]):
+                hard, title = quota.spec.get("hard", {}), f"{plan.namespace}/{quota.name}"
+                changed = {name: new for name, new in item["spec"]["hard"].items() if hard.get(name) != new}
+                yield from ((title, name, hard.get(name, "-"), new) for name, new in changed.items())

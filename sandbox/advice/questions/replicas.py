@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from sandbox.advice import workloads
-from sandbox.advice.pods import standing
+from sandbox.advice.pods import standing, verdict
 from sandbox.advice.questions.bench import Bench
 from sandbox.advice.questions.harm import exhausted_node, is_placed
 from sandbox.advice.questions.next_pod import next_pod
@@ -16,7 +16,7 @@ from sandbox.advice.questions.types import Replicas, Unanswerable
 from sandbox.advice.types import Answer, Table
 from sandbox.engine.actions import Delete, Patch, Target
 from sandbox.engine.admission.objects import MOST_PODS
-from sandbox.engine.cluster import Cluster
+from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.events.scheduler import Scheduled
 from sandbox.engine.events.wording import listed, plural
 from sandbox.engine.objects.kinds import SCALABLE, kind_named
@@ -42,21 +42,25 @@ def more_replicas(bench: Bench, question: Replicas) -> Answer:
     scaler = _Scaler(bench, workload)
     fill = scaler.as_many_as_fit()
     replicas = workload.spec["replicas"]
-    more = max(fill.placed - replicas, 0)
-    if more:
-        verdict = f"{plural(more, 'more replica')} {agreeing(more, 'fits', 'fit')}, {fill.placed:,} in all"
-        verdict += f"; then {fill.limit}."
-    elif fill.placed < replicas:
-        verdict = f"None: only {fill.placed:,} of its {replicas:,} have a place as it is, and {fill.limit}."
-    else:
-        verdict = f"None beyond the present {replicas:,}: {fill.limit}."
-    remarks = [verdict, *(_overruling(each, fill.placed) for each in scaler.autoscalers)]
+    remarks = [_verdict(fill, replicas), *(_overruling(each, fill.placed) for each in scaler.autoscalers)]
     if fill.victims:
         remarks.append(f"The next would get in by preempting {listed(fill.victims)}, which is not counted.")
     if fill.by_quota:
         remarks.append(scaler.without_quotas(fill.placed))
     title = f"How many more replicas of {workload.name} fit?"
-    return Answer(title, " ".join(filter(None, remarks)), count=more, evidence=fill.evidence)
+    return Answer(
+        title, " ".join(filter(None, remarks)), count=max(fill.placed - replicas, 0), evidence=fill.evidence
+    )
+
+
+def _verdict(fill: _Fill, replicas: int) -> str:
+    more, limit = fill.placed - replicas, fill.limit or "no more were tried"
+    if more < 0:
+        return f"None: only {fill.placed:,} of its {replicas:,} have a place as it is, and {limit}."
+    if not more:
+        return f"None beyond the present {replicas:,}: {limit}."
+    fit = f"{plural(more, 'more replica')} {agreeing(more, 'fits', 'fit')}"
+    return f"{fit}, {fill.placed:,} in all; then {limit}."
 
 
 def _scalable(cluster: Cluster, question: Replicas) -> Resource:
@@ -95,7 +99,7 @@ class _Scaler:
 
     def _placed(self) -> list[Pod]:
         pods = workloads.pods_of(self._cluster, self._workload)
-        return [pod for pod in pods if is_placed(self._cluster, pod)]
+        return [pod for pod in pods if is_placed(self._cluster, pod) and pod.started is not None]
 
     def as_many_as_fit(self) -> _Fill:
         fill = self._scale_to(self._too_many())
@@ -160,8 +164,9 @@ class _Scaler:
         if retry := workloads.retry(cluster, self._workload):
             limit = f"the next is refused: {retry.denial.because()}"
             return _Fill(count, limit, by_quota=bool(retry.denial.overdrafts), evidence=evidence)
-        unready = [pod.name for pod in pods if not (pod.ready and pod.active)]
-        return _Fill(count, f"its controller waits for {listed(unready)} to be Ready", evidence=evidence)
+        ailing = max((pod for pod in pods if not (pod.ready and pod.active)), key=by_serial, default=None)
+        why = verdict(cluster, ailing).removesuffix(".") if ailing else "its controller makes no more"
+        return _Fill(count, why, evidence=evidence)
 
     def _victims(self, pending: Pod) -> tuple[str, ...]:
         profile = self._profiles.get(self._cluster.shape(pending).scheduler)

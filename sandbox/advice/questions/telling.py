@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from sandbox.advice import tables
 from sandbox.advice.types import Table
-from sandbox.engine.events.wording import size
+from sandbox.engine.events.wording import amount, size
 
 
 def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], note: str = "") -> list[Table]:
@@ -30,9 +30,21 @@ def figure(resource: str, units: int) -> str:
     return f"{units:,}"
 
 
+def phrase(resource: str, units: int) -> str:
+    """An amount for a sentence. Whole clusters have too many CPUs to count in thousandths."""
+    if resource == "cpu" and units > 1000:
+        return f"{figure(resource, units)} CPUs"
+    return amount(resource, units)
+
+
 def share(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
 
 
 def agreeing(count: int, one: str, many: str) -> str:
     return one if count == 1 else many
+
+
+def some_of(count: int, total: int, noun: str) -> str:
+    """`2 of the 5 nodes`, or `every node`."""
+    return f"every {noun}" if count == total else f"{count:,} of the {total:,} {noun}s"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sandbox.engine.actions import Target
+from sandbox.engine.apiserver.definitions import defined_kinds
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, not_found
 from sandbox.engine.objects.kinds import KINDS, Kind, custom_kind, kind_named
@@ -16,7 +17,7 @@ _BUILT_IN_GROUPS = {
 }
 
 
-def kind_of(item: Json) -> Kind:
+def kind_of(cluster: Cluster, item: Json) -> Kind:
     name, api_version = item.get("kind"), item.get("apiVersion")
     if not (name and api_version and isinstance(name, str) and isinstance(api_version, str)):
         raise ApiError(400, "every object needs an apiVersion and a kind")
@@ -26,15 +27,18 @@ def kind_of(item: Json) -> Kind:
     # The group of a custom resource always has a dot in it.
     if group in _BUILT_IN_GROUPS or "." not in group or "/" in name + group:
         raise ApiError(404, f'no matches for kind "{name}" in version "{api_version}"')
-    return custom_kind(name, api_version)
+    kind = defined_kinds(cluster).get(f"{name}.{group}")
+    return kind if kind and api_version in kind.versions else custom_kind(name, api_version)
 
 
 def kind_for(cluster: Cluster, word: str) -> Kind:
     if built_in := kind_named(word):
         return built_in
-    for stored in sorted(cluster.index.by_kind):
+    defined = defined_kinds(cluster)
+    for stored in sorted({*cluster.index.by_kind, *defined}):
         if word.lower() in (stored.lower(), stored.partition(".")[0].lower()):
-            return custom_kind(stored.partition(".")[0], cluster.of_kind(stored)[0].api_version)
+            name = stored.partition(".")[0]
+            return defined.get(stored) or custom_kind(name, cluster.of_kind(stored)[0].api_version)
     raise ApiError(404, f'the server doesn\'t have a resource type "{word}"')
 
 
@@ -53,6 +57,9 @@ def targeted(cluster: Cluster, kind: Kind, target: Target) -> list[Pod | Resourc
             raise not_found(kind, target.name)
         labels = cluster.shape(found).labels if isinstance(found, Pod) else found.labels
         return [found] if selector.matches(labels) else []
+    if target.names is not None:
+        records = filter(None, (named(cluster, kind, target.namespace, name) for name in target.names))
+        return sorted(records, key=lambda each: each.key)
     if kind.name == "Pod":
         return sorted(cluster.pods_matching(target.namespace, selector), key=lambda each: each.key)
     candidates = cluster.of_kind(kind.name, target.namespace if kind.namespaced else "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from sandbox.engine.admission.validation.fields import Problems
-from sandbox.engine.errors import ApiError
+from sandbox.engine.errors import ApiError, invalid
 from sandbox.engine.objects.kinds import FIELDS, MERGES
 from sandbox.engine.records import Json
 
@@ -55,7 +55,7 @@ def malformed(patch: Json, why: str) -> ApiError:
     """For a patch whose result cannot be read as an object."""
     problems = Problems()
     problems.invalid("patch", _printed(patch), why)
-    return ApiError(422, f' "" is invalid: {problems[0]}')
+    return invalid("", "", problems)
 
 
 def _printed(value: Any) -> str:

@@ -8,9 +8,12 @@ from sandbox.engine.admission.objects import admit, check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.admission.workloads import prepare
+from sandbox.engine.apiserver.definitions import established
+from sandbox.engine.apiserver.services import allocate
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.errors import ApiError, forbidden
+from sandbox.engine.errors import already_exists, forbidden
 from sandbox.engine.identity import generated_name, uid_of
+from sandbox.engine.objects.custom import DEFINITION, Definition
 from sandbox.engine.objects.kinds import KINDS, Kind, resource_key
 from sandbox.engine.objects.metadata import split_metadata
 from sandbox.engine.objects.nodes import register
@@ -20,6 +23,7 @@ _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
 _LASTING_NAMESPACES = ("default", "kube-system", "kube-public")
 _FIRST_STATUS: dict[str, Json] = {
     "Namespace": {"phase": "Active"},
+    "Service": {"loadBalancer": {}},
     "ReplicaSet": {"replicas": 0},
     "StatefulSet": {"replicas": 0, "availableReplicas": 0},
     "DaemonSet": dict.fromkeys(
@@ -46,8 +50,8 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
     namespace, name = metadata.get("namespace", ""), metadata["name"]
     key = resource_key(kind.name, namespace, name)
     if key in cluster.resources:
-        raise ApiError(409, f'{kind.resource} "{name}" already exists')
-    admit(cluster, kind, item, None)
+        raise already_exists(kind, name)
+    _complete(cluster, kind, item, uid, None)
     status = _FIRST_STATUS.get(kind.name, {})
     blank = Resource(
         key,
@@ -69,11 +73,20 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
 def update(cluster: Cluster, kind: Kind, resource: Resource, item: Json, old: Json) -> Resource:
     prepare(kind.name, item, resource.uid, old)
     validate(kind, item, old)
-    admit(cluster, kind, item, old)
+    _complete(cluster, kind, item, resource.uid, old)
     new = _filled(cluster, cluster.resources[resource.key], item, old)
     if new == resource:
         return resource
     return _store(cluster, replace(new, generation=resource.generation + (new.body != resource.body)))
+
+
+def _complete(cluster: Cluster, kind: Kind, item: Json, uid: str, old: Json | None) -> None:
+    """What may still refuse comes before admission, which charges quotas."""
+    if kind.name == "Service":
+        allocate(cluster, item, uid, old)
+    elif kind.name == DEFINITION:
+        item["status"] = established(item, old["status"] if old else {}, cluster.now)
+    admit(cluster, kind, item, old)
 
 
 def _filled(cluster: Cluster, resource: Resource, item: Json, old: Json | None) -> Resource:
@@ -86,7 +99,7 @@ def _filled(cluster: Cluster, resource: Resource, item: Json, old: Json | None) 
         resource,
         api_version=item["apiVersion"],
         body={field: value for field, value in item.items() if field not in _ENVELOPE},
-        status=item["status"] if resource.kind == "Node" else resource.status,
+        status=item["status"] if resource.kind in ("Node", DEFINITION) else resource.status,
         labels=metadata.get("labels", {}),
         annotations=metadata.get("annotations", {}),
         owner=owner,
@@ -114,6 +127,9 @@ def undeletable(resource: Resource) -> str:
 def delete(cluster: Cluster, resource: Resource) -> None:
     if why := undeletable(resource):
         raise forbidden(KINDS[resource.kind], resource.name, why)
+    if resource.kind == DEFINITION:
+        for each in cluster.of_kind(Definition.of(resource.spec).kind.name):
+            cluster.remove(each)
     if resource.kind != "Namespace":
         cluster.remove(resource)
     elif resource.deleted is None:

@@ -1,57 +1,119 @@
-"""Apply and patch: from a user's JSON to a stored object."""
+"""Create, apply, patch and replace: from a user's JSON to a stored object."""
 
 from __future__ import annotations
 
-from sandbox.engine.admission.decoding import DecodingError, decode
+from msgspec.structs import replace
+
+from sandbox.engine.actions import FieldValidation, Subresource
+from sandbox.engine.admission.decoding import DecodingError
 from sandbox.engine.admission.pods import tolerate_node_loss
 from sandbox.engine.admission.validation import validate
-from sandbox.engine.apiserver import pods, resizing, resources
+from sandbox.engine.apiserver import pods, preconditions, resizing, resources
 from sandbox.engine.apiserver.lookup import named, rendered
-from sandbox.engine.apiserver.merging import merge, with_removals
-from sandbox.engine.cluster import Cluster, Controller
+from sandbox.engine.apiserver.merging import malformed, merge, with_removals
+from sandbox.engine.apiserver.reading import read
+from sandbox.engine.apiserver.statuses import write_status
+from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError
+from sandbox.engine.objects.applied import (
+    CLIENT_SIDE,
+    as_remembered,
+    parsed,
+    take_last_applied,
+    with_last_applied,
+)
 from sandbox.engine.objects.kinds import SINGLETONS, Kind
-from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import Json, Memo, Pod, Resource
+from sandbox.engine.records import Applied, Json, Pod, Resource
 from sandbox.engine.unmodelled import notices
 
-
-class LastApplied(Memo, frozen=True):
-    """kubectl keeps this in an annotation, where it would stop equal pods from sharing a template."""
-
-    item: Json
+_BOOKKEEPING = ("Event", "Lease")  # nobody expects these to play a part
 
 
 class Writer:
     """One request. `warnings` gathers what the user should hear even though it succeeded."""
 
-    def __init__(self, cluster: Cluster, kind: Kind, *, like_kubectl: bool = False) -> None:
-        self.cluster, self.kind, self.like_kubectl = cluster, kind, like_kubectl
+    def __init__(self, cluster: Cluster, kind: Kind, validation: FieldValidation = "Warn") -> None:
+        self.cluster, self.kind, self.validation = cluster, kind, validation
         self.warnings: list[str] = []
 
-    def apply(self, item: Json, namespace: str, name: str) -> tuple[Pod | Resource, str]:
-        """The stored object, and kubectl's word for what happened to it."""
-        cluster = self.cluster
-        record = named(cluster, self.kind, namespace, name)
-        if isinstance(record, Resource) and self.kind.name in SINGLETONS:  # these replace the last
-            outcome = self.patch(record, item | {"$patch": "replace"})
-        elif record:
-            last = cluster.recall(LastApplied, record.key)
-            patch = item
-            if self.like_kubectl:
-                patch = with_removals(
-                    item, last.item if last else {}, self.kind.versions.get(item["apiVersion"], "")
-                )
-            outcome = self.patch(record, patch)
+    def create(self, item: Json, namespace: str) -> Pod | Resource:
+        new = self._decoded(item, namespace)
+        metadata = new["metadata"]
+        applied = take_last_applied(metadata, None)
+        if self.kind.name == "Pod":
+            pod = pods.PodMaker(self.cluster, metadata, new["spec"]).create(metadata.get("name", ""))
+            return self._remember(pod, applied)
+        return self._remember(resources.create(self.cluster, self.kind, new), applied)
+
+    def apply(self, item: Json, namespace: str, name: str, manager: str | None) -> tuple[Pod | Resource, str]:
+        """The stored object, and kubectl's word for what happened to it.
+
+        With a `manager`, what that one last applied and now omits is removed.
+        """
+        record = named(self.cluster, self.kind, namespace, name)
+        before = (record and record.applied) or {}
+        managers = [] if manager is None else [manager]
+        if manager == "kubectl" and CLIENT_SIDE in before:  # its two ways of applying share their past
+            managers.insert(0, CLIENT_SIDE)
+        if record:
+            last = parsed(before.get(managers[0])) if managers else None
+            new = self._merged(record, self._patch_for(item, last), strategic=True)
+            if manager:
+                preconditions.check_version(self.kind, record, new["metadata"])
+            changed = self._update(record, self._decoded(new, namespace), "")
+            outcome = "configured" if changed else "unchanged"
         else:
-            record, outcome = self._create(self._decoded(item, namespace)), "created"
-        if self.like_kubectl:
-            cluster.remember(record.key, LastApplied(item))
+            record, outcome = self.create(item, namespace), "created"
+        if managers:
+            applied = dict.fromkeys(managers, as_remembered(item, namespace))
+            record = self._remember(record, (self._current(record).applied or {}) | applied)
         return record, outcome
 
-    def patch(self, record: Pod | Resource, patch: Json) -> str:
+    def patch(
+        self, record: Pod | Resource, patch: Json, subresource: Subresource = "", *, strategic: bool = True
+    ) -> bool:
+        """Whether anything changed."""
+        try:
+            new = self._read(self._merged(record, patch, strategic=strategic), record.namespace)
+        except DecodingError as error:
+            raise malformed(patch, str(error)) from None
+        preconditions.check_patched(self.kind, record, new["metadata"])
+        return self._update(record, new, subresource)
+
+    def put(self, record: Pod | Resource, item: Json, subresource: Subresource) -> bool:
+        new = self._decoded(item, record.namespace)
+        preconditions.check_replacement(self.kind, record, new["metadata"])
+        if (
+            isinstance(record, Resource)
+            and record.kind == "Node"
+            and not new.get("status", {}).get("capacity")
+        ):
+            new["status"] = dict(record.status)  # a Node's size is its status, which a manifest may leave out
+        return self._update(record, new, subresource)
+
+    def _patch_for(self, item: Json, last: Json | None) -> Json:
+        if self.kind.name in SINGLETONS:  # these replace the last
+            return item | {"$patch": "replace"}
+        return item if last is None else with_removals(item, last, self.kind.schema(item["apiVersion"]))
+
+    def _merged(self, record: Pod | Resource, patch: Json, *, strategic: bool) -> Json:
+        old = with_last_applied(rendered(self.cluster, record), record.applied)
+        merged = merge(old, patch, self.kind.schema(old["apiVersion"]) if strategic else "")
+        if merged.get("kind") != old["kind"] or merged.get("apiVersion") not in tuple(self.kind.versions):
+            raise ApiError(400, "the apiVersion and kind of an object cannot be changed")
+        return merged
+
+    def _update(self, record: Pod | Resource, new: Json, subresource: Subresource) -> bool:
         cluster, old = self.cluster, rendered(self.cluster, record)
-        new = self._patched(record, old, patch)
+        if (name := new["metadata"].get("name", "")) != record.name:
+            raise preconditions.misnamed(name, record.name)
+        if subresource == "status":
+            self.warnings += write_status(cluster, self.kind, record, old, new.get("status") or {})
+            return self._current(record) is not record
+        if subresource == "resize":
+            assert isinstance(record, Pod)
+            return resizing.resize(cluster, record, old, new["spec"]) is not record
+        applied = take_last_applied(new["metadata"], record.applied)
         stored: Pod | Resource
         if isinstance(record, Pod):
             tolerate_node_loss(new["spec"])
@@ -59,56 +121,32 @@ class Writer:
             stored = pods.rewrite(cluster, record, new["metadata"], new["spec"])
         else:
             stored = resources.update(cluster, self.kind, record, new, old)
-        return "unchanged" if stored is record else "configured"
+        self._remember(stored, applied)
+        return stored is not record
 
-    def resize(self, pod: Pod, patch: Json) -> bool:
-        """Whether anything changed."""
-        old = rendered(self.cluster, pod)
-        return resizing.resize(self.cluster, pod, old, self._patched(pod, old, patch)["spec"]) is not pod
+    def _remember(self, record: Pod | Resource, applied: Applied) -> Pod | Resource:
+        record = self._current(record)
+        if applied == (record.applied or {}):
+            return record
+        if isinstance(record, Pod):
+            return self.cluster.put_pod(replace(record, applied=applied or None))
+        return self.cluster.put(replace(record, applied=applied or None))
 
-    def _patched(self, record: Pod | Resource, old: Json, patch: Json) -> Json:
-        merged = merge(old, patch, self.kind.versions.get(old["apiVersion"], ""))
-        if merged.get("kind") != old["kind"] or merged.get("apiVersion") not in tuple(self.kind.versions):
-            raise ApiError(400, "the apiVersion and kind of an object cannot be changed")
-        new = self._decoded(merged, record.namespace)
-        if (name := new["metadata"].get("name", "")) != record.name:
-            raise ApiError(
-                400, f"the name of the object ({name}) does not match the name on the URL ({record.name})"
-            )
-        return new
-
-    def _create(self, item: Json) -> Pod | Resource:
-        if self.kind.name == "Pod":
-            return pods.PodMaker(self.cluster, item["metadata"], item["spec"]).create(
-                item["metadata"].get("name", "")
-            )
-        return resources.create(self.cluster, self.kind, item)
+    def _current(self, record: Pod | Resource) -> Pod | Resource:
+        return (self.cluster.pods if isinstance(record, Pod) else self.cluster.resources)[record.key]
 
     def _decoded(self, item: Json, namespace: str) -> Json:
-        kind, api_version = self.kind, item["apiVersion"]
-        version = api_version.rpartition("/")[2]
-        prefix = f'{item["kind"]} in version "{version}" cannot be handled as a {item["kind"]}'
         try:
-            if type_name := kind.versions[api_version]:
-                decoded, unknown = decode(item, type_name)
-            else:  # only its metadata is read, and any kind with a schema has the same
-                envelope, unknown = decode({"metadata": item.get("metadata")}, "v1.ConfigMap")
-                decoded = item | envelope
+            return self._read(item, namespace)
         except DecodingError as error:
-            raise ApiError(400, f"{prefix}: {error}") from None
-        complaints = [f'unknown field "{path}"' for path in unknown]
-        if complaints and self.like_kubectl:
-            raise ApiError(400, f"{prefix}: strict decoding error: {', '.join(complaints)}")
-        decoded["metadata"].pop("namespace", None)
-        if kind.namespaced:
-            decoded["metadata"]["namespace"] = namespace
-        self.warnings += complaints + notices(kind, decoded)
+            name, version = item["kind"], item["apiVersion"].rpartition("/")[2]
+            raise ApiError(
+                400, f'{name} in version "{version}" cannot be handled as a {name}: {error}'
+            ) from None
+
+    def _read(self, item: Json, namespace: str) -> Json:
+        decoded, complaints = read(self.kind, item, namespace, self.validation)
+        self.warnings += complaints
+        if self.kind.name not in _BOOKKEEPING:
+            self.warnings += notices(self.kind, decoded)
         return decoded
-
-
-def _forget_with_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    if old and not new and old.key not in cluster.pods:
-        cluster.forget(LastApplied, old.key)
-
-
-LAST_APPLIED = Controller("LastApplied", on_pod=_forget_with_pod)

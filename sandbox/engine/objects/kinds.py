@@ -30,6 +30,10 @@ class Kind(NamedTuple):
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
 
+    def schema(self, api_version: str) -> str:
+        """Its type in FIELDS even if it is kept unread, or "" if it has none."""
+        return self.versions.get(api_version) or _TABLE["unread"].get(self.name) or ""
+
     def _in_group(self, word: str) -> str:
         return f"{word}.{self.group}" if self.group else word
 

@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
+from sandbox.engine.objects.applied import LAST_APPLIED, parsed, text_of
 from sandbox.engine.records import Json
 
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_HARMLESS = ("apiVersion", "kind", "type", "immutable")
+_VALUES = ("data", "stringData")
 
 
 def without_secret_values(item: Json, kind: str | None = None) -> Json:
     """`item` with its keys kept and their values blanked, if it is a Secret or a patch for one."""
     if str(kind or item.get("kind")).lower() not in ("secret", "secrets"):
         return item
-    # Only known fields are copied: a value under a misspelt field is a secret too.
-    kept: Json = {
-        field: item[field] for field in ("apiVersion", "kind", "type", "immutable") if field in item
-    }
-    for field in ("data", "stringData"):
+    kept = _blanked(item)
+    match item:
+        case {"metadata": {"annotations": dict(annotations)}} if last := parsed(
+            annotations.get(LAST_APPLIED)
+        ):
+            kept["metadata"]["annotations"][LAST_APPLIED] = text_of(_blanked(last))
+    return kept
+
+
+def _blanked(item: Json) -> Json:
+    # A misspelt field stays, to be refused, but what is under it is a secret too.
+    kept: Json = {field: "" for field in item if field not in (*_VALUES, "$patch")}
+    kept |= {field: item[field] for field in _HARMLESS if field in item}
+    for field in _VALUES:
         if isinstance(values := item.get(field), dict):
             kept.setdefault("data", {}).update({k: None if v is None else "" for k, v in values.items()})
+    if "data" in item and item["data"] is None:
+        kept.setdefault("data", None)
     if isinstance(metadata := item.get("metadata"), dict):
         kept["metadata"] = metadata = dict(metadata)
         if isinstance(annotations := metadata.get("annotations"), dict):
-            # Tools such as kubectl and kapp keep a copy of the whole object in an annotation.
             metadata["annotations"] = {
-                key: text
-                for key, text in annotations.items()
-                if key != LAST_APPLIED and not _quotes_data(text)
+                key: text for key, text in annotations.items() if not _may_quote_values(key, text)
             }
     return kept
 
 
-def _quotes_data(text: object) -> bool:
-    return isinstance(text, str) and ('"data"' in text or '"stringData"' in text)
+def _may_quote_values(key: str, text: object) -> bool:
+    """Tools such as kubectl and kapp keep a copy of the whole object in an annotation."""
+    return isinstance(text, str) and (key == LAST_APPLIED or '"data"' in text or '"stringData"' in text)

@@ -21,6 +21,7 @@ class _Written(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
     job_run_time: str | None = None
     start_up: str = "1s"
     shut_down: str = "1s"
+    rearrange: bool = False
 
 
 class Settings(NamedTuple):
@@ -29,6 +30,7 @@ class Settings(NamedTuple):
     job_run_time: int | None = None
     start_up: int = SECOND
     shut_down: int = SECOND
+    rearrange: bool = False  # move pods whenever that would let a waiting one in
 
     @staticmethod
     def parse(body: Json) -> Settings:
@@ -40,6 +42,7 @@ class Settings(NamedTuple):
             None if written.job_run_time is None else _duration("jobRunTime", written.job_run_time),
             _duration("startUp", written.start_up),
             _duration("shutDown", written.shut_down),
+            written.rearrange,
         )
         if settings.start_up < SECOND:
             raise ValueError("startUp: must be at least 1s")

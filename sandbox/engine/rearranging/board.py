@@ -58,13 +58,19 @@ class Board:
     @contextmanager
     def trying(self) -> Iterator[None]:
         """Every move made inside is taken back."""
-        start = len(self._trail)
+        mark = self.mark()
         try:
             yield
         finally:
-            while len(self._trail) > start:
-                pod = self._trail.pop()
-                self.cluster.state.pods.put(pod.key, pod)
+            self.take_back(mark)
+
+    def mark(self) -> int:
+        return len(self._trail)
+
+    def take_back(self, mark: int) -> None:
+        while len(self._trail) > mark:
+            pod = self._trail.pop()
+            self.cluster.state.pods.put(pod.key, pod)
 
     def _put(self, pod: Pod) -> None:
         self._trail.append(self.cluster.pods[pod.key])
@@ -106,6 +112,11 @@ class Board:
                 rows = [self.row_of[pod.node] for pod in holding]
                 np.subtract.at(freed.T, rows, sieve.weigh(holding[0]))
         return verdict.fits | (verdict.curable() & sieve.trial(ALL_ROWS, freed).fits)
+
+    def refusals(self, shape: PodShape, among: Mask) -> list[tuple[str, int]]:
+        """The scheduler's reasons for turning these nodes down, and how many each holds for."""
+        failures = [failure for _, failure in self._sieve(shape).verdict().failures]
+        return [(each.reason, int((each.where & among).sum())) for each in failures]
 
     def taken(self, shapes: Iterable[PodShape]) -> Mask:
         """The nodes that any of these waiting pods would take."""

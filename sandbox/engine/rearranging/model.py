@@ -35,6 +35,7 @@ class Scope(NamedTuple):
 class Arrangement(NamedTuple):
     destinations: dict[str, int]  # of the pods to evict
     hosts: dict[str, int]  # of the waiting pods
+    emptied: tuple[int, ...]  # if the model chose them
 
 
 class Model:
@@ -53,7 +54,8 @@ class Model:
         self._room = survey.room_without(np.array([key in self.moved for key in survey.movers], np.bool_))
         self.arriving: dict[int, dict[int, int]] = {}  # template -> row -> variable
         self._present: dict[tuple[int, str, int], int] = {}
-        self._move_cost = 1
+        self._emptied: dict[int, int] = {}
+        self._unit = 1  # what one of the things counted costs: more than all the tie-breaks together
         for template, shape in self._shapes.items():
             self._arrivals(template, shape)
         for template, shape in self._shapes.items():
@@ -165,12 +167,20 @@ class Model:
     def seek_fewest_moves(self, goal: Goal) -> None:
         """Between plans of one length, spare the pods that lose work or have an identity."""
         for row in goal.emptied:
-            self.empty(row, when=None)
+            self._empty(row, when=None)
         awkward = {m.key for m in self.scope.movers if m.shape.owner and m.shape.owner.kind != "ReplicaSet"}
-        self._move_cost = len(awkward) + 1
-        self.program.minimise((each, self._move_cost + (key in awkward)) for key, each in self.moved.items())
+        self._unit = len(awkward) + 1
+        self.program.minimise((each, self._unit + (key in awkward)) for key, each in self.moved.items())
 
-    def empty(self, row: int, *, when: int | None) -> None:
+    def seek_most_emptied(self, rows: Sequence[int]) -> None:
+        """And then the fewest moves."""
+        self._emptied = {row: self.program.variable() for row in rows}
+        for row, emptied in self._emptied.items():
+            self._empty(row, when=emptied)
+        self._unit = len(self.moved) + 1
+        self.program.minimise(ones(self._emptied.values(), -self._unit) + ones(self.moved.values()))
+
+    def _empty(self, row: int, *, when: int | None) -> None:
         leaving = [self.moved[mover.key] for mover in self.survey.on_row[row]]
         arrivals = [arriving[row] for arriving in self.arriving.values() if row in arriving]
         self.program.at_most(ones(arrivals) + ones(leaving, -1), -len(leaving), when=when)
@@ -185,16 +195,19 @@ class Model:
         self.program.at_most(terms, len(chosen) - 1)
 
     def solve(self, effort: Effort) -> tuple[Arrangement | None, int]:
-        """The best that it found, and how many moves any arrangement that is left takes at least."""
+        """The best that it found, and a bound on all that are left: on moves, or on minus the nodes emptied."""
         values, bound = self.program.solve(effort)
-        fewest = floor(min(max(bound, 0) / self._move_cost, NEVER)) if bound < float("inf") else NEVER
-        return (None if values is None else self.arrangement(values)), fewest
+        least = floor(min(max(bound / self._unit, -NEVER), NEVER))
+        return (None if values is None else self._arrangement(values)), least
 
-    def arrangement(self, values: list[int]) -> Arrangement:
+    def _arrangement(self, values: list[int]) -> Arrangement:
         rows = {
             template: [row for row, variable in arriving.items() for _ in range(values[variable])]
             for template, arriving in self.arriving.items()
         }
         hosts = {key: rows[self.board.shape(key).template.id].pop() for key in self._placed}
         evicted = [mover for mover in self.scope.movers if values[self.moved[mover.key]]]
-        return Arrangement({mover.key: rows[mover.successor.template.id].pop() for mover in evicted}, hosts)
+        destinations = {mover.key: rows[mover.successor.template.id].pop() for mover in evicted}
+        return Arrangement(
+            destinations, hosts, tuple(row for row, each in self._emptied.items() if values[each])
+        )

@@ -6,7 +6,7 @@ one at a time, and a node is opened only when whoever would take it is welcome t
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,10 +72,10 @@ class Ordering:
     ) -> Iterator[tuple[Mover | None, int | None]]:
         """Plain moves first, then letting a waiting pod in, then evictions whose replacement has to wait."""
         board = self._board
-        if unstoppable := [key for key in waiting if not heeds_cordons(board.shape(key))]:
-            if (rows := np.flatnonzero(self._taken(unstoppable))).size:
-                yield None, rows.item(0)
-                return
+        unstoppable = self._taken([key for key in waiting if not heeds_cordons(board.shape(key))])
+        if unstoppable.any():
+            yield None, int(unstoppable.argmax())
+            return
         taken = self._taken(waiting)
         free = self._usable & ~taken
         movers = [self._movers[key] for key in staying]
@@ -103,7 +103,7 @@ class Ordering:
         self.exhaustive &= len(rows) <= _MOST_ALTERNATIVES + 1
         return rows[: _MOST_ALTERNATIVES + 1]
 
-    def _taken(self, waiting: tuple[str, ...] | list[str]) -> Mask:
+    def _taken(self, waiting: Sequence[str]) -> Mask:
         shapes = [self._board.shape(key) for key in waiting]
         self._effort.spend(len(set(shapes)))
         return self._board.taken(shapes)

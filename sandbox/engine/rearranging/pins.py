@@ -212,6 +212,5 @@ def spare_failures(job: Resource) -> float:
             return float("inf")
         if rule["action"] in ("FailJob", "FailIndex"):
             return 0
-    allowed: int = job.spec.get("backoffLimitPerIndex", job.spec["backoffLimit"])
-    failed: int = job.status.get("failed", 0)
-    return allowed - failed
+    allowed = job.spec["backoffLimitPerIndex" if "backoffLimitPerIndex" in job.spec else "backoffLimit"]
+    return int(allowed - job.status.get("failed", 0))

@@ -19,7 +19,7 @@ EFFORT = 20_000
 MOST_PLACED = 25  # pods in one plan
 MOST_MOVES = 200
 _SMALL = 400  # choices of a node for a template: up to this, the whole cluster is modelled straight away
-_LARGEST = 4000  # and beyond this, never
+LARGEST_MODEL = 4000  # and beyond this, never
 _NEIGHBOURHOODS = 8
 _CANDIDATES_NEARBY, _CANDIDATES = 4, 80
 _MOST_SWAPPING = 8  # moves in a plan whose replacements may have to wait
@@ -47,7 +47,7 @@ class Search:
             self._explore(scope, _CANDIDATES_NEARBY)
             if self._finished():
                 break
-        if size <= _LARGEST and not self._finished():
+        if size <= LARGEST_MODEL and not self._finished():
             self._explore(Scope(survey.listed), _CANDIDATES)
         self.fewest_safe = max(self.fewest_safe, self.fewest)
         return self
@@ -64,8 +64,8 @@ class Search:
     def _neighbourhoods(self) -> Iterator[Scope]:
         survey, placed = self.survey, self.goal.placed
         if not placed:
-            rows = self.goal.emptied
-            yield around(survey, rows, [mover for row in rows for mover in survey.on_row[row]], ())
+            emptied = self.goal.emptied
+            yield around(survey, emptied, [mover for row in emptied for mover in survey.on_row[row]], ())
             return
         shapes = [survey.board.shape(key) for key in placed]
         clearances = {shape: Clearances(survey, shape) for shape in dict.fromkeys(shapes)}

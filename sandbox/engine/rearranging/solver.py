@@ -72,7 +72,7 @@ class Program:
         parameters.max_deterministic_time = min(max(effort.left, 1), _MOST_AT_ONCE) / _UNITS_PER_SECOND
         solver = self._sat.SolveWrapper()
         solver.set_parameters(parameters)
-        response = solver.solve(self._model)
+        response = solver.solve(self._model)  # type: ignore[no-untyped-call]
         effort.spend(20 + self._variables // 4 + int(response.deterministic_time * _UNITS_PER_SECOND))
         status = self._sat.CpSolverStatus
         if response.status == status.INFEASIBLE:

@@ -81,7 +81,7 @@ class Survey:
 
     @cached_property
     def chains(self) -> Ints:
-        """For each mover, 1 if another node has room for it, 2 if one would once such pods left, and so on."""
+        """By mover: 1 if another node has room for it, 2 if one would once such pods left, and so on."""
         kinds = {mover.successor.template.id: mover.successor for mover in self.listed}
         position = {template: index for index, template in enumerate(kinds)}
         kind = np.array([position[mover.successor.template.id] for mover in self.listed], dtype=np.int64)
@@ -111,7 +111,8 @@ class Survey:
 
     def in_the_way(self, shape: PodShape) -> list[tuple[str, Mask]]:
         """Each running pod that it may not be near, and the nodes that this one keeps it off."""
-        cluster, found = self.board.cluster, {}
+        cluster = self.board.cluster
+        found: dict[str, Mask] = {}
         for group, label in rivals(cluster, shape):
             domain_of = domains(cluster, label)
             for pod in group.pods.values():

@@ -1,0 +1,1 @@
+"""Each sandbox as a Kubernetes API server: one more way in to the engine's actions."""

@@ -1,0 +1,3 @@
+namePrefix: shop-
+resources: [site.yaml]
+configMapGenerator: [{name: settings, literals: [colour=green]}]
