@@ -1,6 +1,6 @@
-FROM node:22-slim AS node
+FROM node:26-slim AS node
 
-FROM python:3.13-slim AS wheel
+FROM python:3.15-slim AS wheel
 # The wheel's build hook makes the page, so this stage needs Node as well.
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules
@@ -8,7 +8,7 @@ RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 COPY . /source
 RUN pip wheel --no-deps --wheel-dir /wheel /source
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY requirements.txt /tmp/
 RUN pip install --no-cache-dir -r /tmp/requirements.txt
 COPY --from=wheel /wheel /tmp/wheel

@@ -39,14 +39,14 @@ bench: $(TOOLS) $(PAGE)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv. Versions already pinned are kept; ARGS=--upgrade moves them.
-COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
+COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.15 --no-annotate \
 	--custom-compile-command "make lock"
 lock:
 	$(COMPILE) $(ARGS) --output-file requirements.txt
 	$(COMPILE) $(ARGS) --extra dev --constraints requirements.txt --output-file requirements-dev.txt
 
 .venv/pyvenv.cfg:
-	@$(PYTHON) -c "import sys; sys.version_info < (3, 11) and sys.exit('kubesandbox needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12')"
+	@$(PYTHON) -c "import sys; sys.version_info < (3, 15) and sys.exit('kubesandbox needs Python 3.15 or later. Name one, as in: make PYTHON=python3.15')"
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 $(PRODUCT): pyproject.toml requirements.txt | .venv/pyvenv.cfg

@@ -1,7 +1,5 @@
 """Builds the page into the wheel, so that only building from source needs Node."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import tempfile
@@ -17,7 +15,7 @@ class PageHook(BuildHookInterface):
             return
         npm = shutil.which("npm")
         if npm is None:
-            self.app.abort("Building kubesandbox from source needs Node 20 or later, but npm was not found.")
+            self.app.abort("Building kubesandbox from source needs Node 26 or later, but npm was not found.")
         # In a copy, to leave the checkout's node_modules and any running server alone.
         self._scratch = tempfile.TemporaryDirectory()
         root, frontend = Path(self.root), Path(self._scratch.name, "frontend")

@@ -1,7 +1,5 @@
 """What every HTTP request and WebSocket passes first: its Host, its Origin and its size."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The page, the health check, and the content security policy over everything served."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Awaitable, Callable
 

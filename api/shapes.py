@@ -1,7 +1,5 @@
 """What REST and the stream take and give, beside the picture. Times are simulated milliseconds."""
 
-from __future__ import annotations
-
 import time
 from typing import Annotated, Any, Literal
 

@@ -1,13 +1,11 @@
 """The WebSocket on which a browser follows a sandbox. Hints that pile up become one message."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -22,8 +20,6 @@ from sandbox.formats.fields import read_form
 from sandbox.playback import SEEN_EVERY_SECONDS
 from sandbox.store import hints, tokens
 
-T = TypeVar("T")
-
 MALFORMED, FORBIDDEN, FAILED = 4400, 4403, 4500
 GREETING_SECONDS = 10
 LEAST_GAP_SECONDS = 0.05
@@ -31,7 +27,7 @@ LEAST_GAP_SECONDS = 0.05
 log = logging.getLogger(__name__)
 
 
-async def _in_thread(work: Callable[[], T]) -> T:
+async def _in_thread[T](work: Callable[[], T]) -> T:
     # Not on the one thread that consumers share, where a busy sandbox would hold up the rest.
     result: T = await database_sync_to_async(work, thread_sensitive=False)()
     return result

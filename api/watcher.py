@@ -1,7 +1,5 @@
 """What one browser has been shown, and so what it should be sent next."""
 
-from __future__ import annotations
-
 import msgspec
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage

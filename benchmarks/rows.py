@@ -1,7 +1,5 @@
 """The table's rows. To add some, write a function that yields them and put it in GROUPS."""
 
-from __future__ import annotations
-
 import subprocess
 import time
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Clusters to time: nodes of mixed sizes in three zones, and Deployments that all fit."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import Any
 

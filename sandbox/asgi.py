@@ -1,7 +1,5 @@
 """The ASGI application: HTTP, the WebSocket stream, and the threads that live as long as they do."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack

@@ -1,7 +1,5 @@
 """The threads beside a web server: the ticker and, when there is no Redis, the Celery worker."""
 
-from __future__ import annotations
-
 import logging
 import os
 import threading

@@ -1,7 +1,5 @@
 """Kombu's in-memory broker, made to block on its queue. The stock one polls, which delays every slice."""
 
-from __future__ import annotations
-
 from queue import Empty
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Previewing a fix, and applying it. Both go as its trial did: settle, then act and settle in turn."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from typing import NamedTuple

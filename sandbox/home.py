@@ -1,7 +1,5 @@
 """The data folder, which is chosen before Django reads its settings."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -4,8 +4,6 @@ A task claims its inquiry by a conditional update, so a second delivery does not
 progress under that claim, and stops when a write finds the inquiry cancelled or handed to another worker.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from typing import Any

@@ -1,7 +1,5 @@
 """How Kubernetes clients find a sandbox. The token is in no URL, where it would reach logs."""
 
-from __future__ import annotations
-
 from sandbox.engine.records import Json
 
 PREFIX = "/k8s/"

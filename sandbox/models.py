@@ -1,7 +1,5 @@
 """The present of each sandbox as rows, and its past as a journal. Simulated times are milliseconds."""
 
-from __future__ import annotations
-
 import secrets
 
 from django.db import models

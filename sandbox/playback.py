@@ -1,7 +1,5 @@
 """Playing a sandbox against the wall clock. Nothing runs between the moments when something is due."""
 
-from __future__ import annotations
-
 import time
 
 from django.db.models import Min

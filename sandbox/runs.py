@@ -1,7 +1,5 @@
 """A run is a chain of short tasks. Its progress is committed with each slice, so any may be repeated."""
 
-from __future__ import annotations
-
 import time
 
 import msgspec

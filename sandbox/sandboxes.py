@@ -1,7 +1,5 @@
 """Creating a sandbox, forking it, and acting on it."""
 
-from __future__ import annotations
-
 from sandbox import playback
 from sandbox.advice.attempts import refused_by
 from sandbox.engine.actions import Action, Result

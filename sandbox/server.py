@@ -1,7 +1,5 @@
 """Serves the ASGI application with uvicorn, for both `kubesandbox serve` and `manage.py runserver`."""
 
-from __future__ import annotations
-
 import errno
 import socket
 import sqlite3

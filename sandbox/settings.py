@@ -1,7 +1,5 @@
 """With nothing configured: one process and SQLite. With DATABASE_URL and REDIS_URL: any number."""
 
-from __future__ import annotations
-
 import os
 import secrets
 from pathlib import Path

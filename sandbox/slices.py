@@ -1,7 +1,5 @@
 """What runs and playback share: the engine works in short slices, so that others get a turn."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

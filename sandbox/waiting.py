@@ -1,9 +1,6 @@
 """Waiting in a request for work that a Celery worker does."""
 
-from __future__ import annotations
-
 import threading
-from typing import TypeVar
 
 from django.conf import settings
 from django.db import connection
@@ -11,12 +8,10 @@ from django.db import connection
 from sandbox.models import Work
 from sandbox.slices import stopping
 
-W = TypeVar("W", bound=Work)
-
 _some_work_ended = threading.Condition()
 
 
-def wait_for(work: W) -> W:
+def wait_for[W: Work](work: W) -> W:
     """Return the work once it has ended, or as it stands if the server stops first."""
     with _some_work_ended:
         work.refresh_from_db()

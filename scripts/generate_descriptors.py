@@ -29,7 +29,7 @@ def embedded_files() -> Iterator[FileDescriptorProto]:
     for header in re.finditer(GZIP_HEADER, program):
         try:
             yield FileDescriptorProto.FromString(zlib.decompressobj(31).decompress(program[header.start() :]))
-        except (zlib.error, DecodeError):
+        except zlib.error, DecodeError:
             continue
 
 

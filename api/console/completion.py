@@ -1,7 +1,5 @@
 """What could come next on a line: verbs, kinds, names, flags and their values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 

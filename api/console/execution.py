@@ -1,7 +1,5 @@
 """Carrying out a line on a stored sandbox."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial

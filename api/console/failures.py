@@ -1,7 +1,5 @@
 """What goes wrong in the console, in kubectl's words."""
 
-from __future__ import annotations
-
 from api.kube.status import failure
 from sandbox.engine.actions import Result
 from sandbox.engine.errors import ApiError

@@ -1,7 +1,5 @@
 """`help`, which is drawn from the verbs themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from api.console.failures import REAL_KUBECTL

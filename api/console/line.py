@@ -1,7 +1,5 @@
 """From a typed line to words and flags, by the rules of a shell and of kubectl."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterator, Sequence

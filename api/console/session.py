@@ -1,7 +1,5 @@
 """One line's dealings with a sandbox: what it reads, does and prints."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """What the console's two calls take and give."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import msgspec

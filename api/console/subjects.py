@@ -1,7 +1,5 @@
 """Which objects a command is about: `pods`, `pod web db`, `deploy/web node/a`, `pods,nodes -l tier=db`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 

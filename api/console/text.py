@@ -1,7 +1,5 @@
 """kubectl's ways of laying out text."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from itertools import groupby

@@ -1,7 +1,5 @@
 """The console's two calls. Both are POSTs only because they have a body."""
 
-from __future__ import annotations
-
 from rest_framework.request import Request
 from rest_framework.response import Response
 

@@ -1,7 +1,5 @@
 """Who may call, and what a call does to playback."""
 
-from __future__ import annotations
-
 from api.kube.bodies import read_object
 from api.kube.call import Answer, Call, Request
 from sandbox import playback

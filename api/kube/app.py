@@ -1,7 +1,5 @@
 """The ASGI side. It stands ahead of Django, which would give each request a thread and each watch another."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from collections.abc import AsyncGenerator, Awaitable, Callable

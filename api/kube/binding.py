@@ -1,7 +1,5 @@
 """Binding a pod to a node, which is all that a scheduler has to do."""
 
-from __future__ import annotations
-
 from api.kube import options
 from api.kube.bodies import as_mapping, read_about_pod
 from api.kube.call import Answer, Call

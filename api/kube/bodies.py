@@ -1,7 +1,5 @@
 """Request bodies in JSON, YAML or protobuf, as plain JSON values."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from api.kube.call import Call, Request

@@ -1,7 +1,5 @@
 """One request, and the object or collection that it is about."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The resources that a sandbox serves, and what a path names among them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

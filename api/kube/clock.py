@@ -1,7 +1,5 @@
 """Timestamps shifted so that simulated now is wall now, since clients work out ages for themselves."""
 
-from __future__ import annotations
-
 import math
 import time
 from datetime import UTC, datetime, timedelta
@@ -77,6 +75,6 @@ def _within(value: Any, seconds: int) -> Any:
 def _later(stamp: str, seconds: int) -> str:
     try:
         moment = datetime.fromisoformat(stamp).astimezone(UTC) + timedelta(seconds=seconds)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return stamp
     return moment.isoformat(timespec="microseconds" if "." in stamp else "seconds").replace("+00:00", "Z")

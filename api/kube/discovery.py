@@ -1,7 +1,5 @@
 """What the server says about itself: its version, its groups and their resources."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """All of a process's watches on a sandbox share one follower, so that a hint costs one read."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

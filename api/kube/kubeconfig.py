@@ -1,7 +1,5 @@
 """The REST call that hands over a kubeconfig."""
 
-from __future__ import annotations
-
 from rest_framework.request import Request
 from rest_framework.response import Response
 

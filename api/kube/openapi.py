@@ -1,7 +1,5 @@
 """The OpenAPI documents."""
 
-from __future__ import annotations
-
 from api.kube.call import Answer
 from api.kube.status import no_such_resource
 

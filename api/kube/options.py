@@ -1,7 +1,5 @@
 """The options of a write, from its query and, for a delete, its body."""
 
-from __future__ import annotations
-
 from typing import cast, get_args
 
 import msgspec

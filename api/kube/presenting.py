@@ -1,7 +1,5 @@
 """Objects as a client asked for them: whole, as their metadata alone, or as the rows of a Table."""
 
-from __future__ import annotations
-
 import re
 
 from api.kube import clock

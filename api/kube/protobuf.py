@@ -1,7 +1,5 @@
 """Protobuf request bodies as Kubernetes JSON. `scripts/generate_descriptors.py` makes the descriptors."""
 
-from __future__ import annotations
-
 import gzip
 from base64 import b64encode
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Get and list."""
 
-from __future__ import annotations
-
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -68,7 +66,7 @@ def _start(call: Call, cache: WatchCache, limit: int) -> tuple[int, str]:
     if token := request.query.get("continue"):
         try:
             return msgspec.json.decode(urlsafe_b64decode(token), type=tuple[int, str])
-        except (ValueError, msgspec.DecodeError):
+        except ValueError, msgspec.DecodeError:
             raise ApiError(400, "invalid continue token: continue key is not valid") from None
     asked = request.number("resourceVersion") or 0
     if asked > latest:

@@ -1,7 +1,5 @@
 """Delete and evict, as the engine's actions."""
 
-from __future__ import annotations
-
 from api.kube import options
 from api.kube.bodies import read_about_pod
 from api.kube.call import Answer, Call

@@ -1,7 +1,5 @@
 """From a request to whatever answers it."""
 
-from __future__ import annotations
-
 from api.kube import access, binding, discovery, openapi, reads, removals
 from api.kube.call import Answer, Call, Request
 from api.kube.catalog import CONTAINER_SUBRESOURCES, Served, resolve

@@ -1,7 +1,5 @@
 """The `scale` subresource: a view of a workload's replicas."""
 
-from __future__ import annotations
-
 from api.kube.tables.layout import selector_text
 from sandbox.engine.admission.validation.fields import NEGATIVE, Problems
 from sandbox.engine.errors import ApiError, invalid

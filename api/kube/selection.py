@@ -1,7 +1,5 @@
 """Which objects a list or a watch is about: its namespace, its label selector and its field selector."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any

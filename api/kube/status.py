@@ -1,7 +1,5 @@
 """Status objects, in which the API says that it refused, or that it succeeded with nothing to show."""
 
-from __future__ import annotations
-
 from sandbox.engine.errors import ApiError
 from sandbox.engine.records import Json
 

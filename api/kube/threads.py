@@ -1,24 +1,19 @@
 """Where the API does what would block the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from django.db import connection
-
-T = TypeVar("T")
 
 _threads = ThreadPoolExecutor(32, thread_name_prefix="kube")
 
 
-async def in_thread(work: Callable[[], T]) -> T:
+async def in_thread[T](work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_threads, _with_database, work)
 
 
-def _with_database(work: Callable[[], T]) -> T:
+def _with_database[T](work: Callable[[], T]) -> T:
     try:
         return work()
     finally:

@@ -1,7 +1,5 @@
 """A write's turn at the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """A watch: the changes to a selection of objects after some resourceVersion, a line of JSON each."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import AsyncGenerator

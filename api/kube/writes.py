@@ -1,7 +1,5 @@
 """Create, update and patch, as the engine's actions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -135,7 +133,7 @@ def _json_patched(item: Json, operations: Any) -> Json:
     try:
         # Not deepcopy, which would keep the parts of a rendered object that are one and the same.
         patched = jsonpatch.apply_patch(plain_copy(item), operations, in_place=True)
-    except (jsonpatch.JsonPatchException, jsonpatch.JsonPointerException, TypeError, ValueError):
+    except jsonpatch.JsonPatchException, jsonpatch.JsonPointerException, TypeError, ValueError:
         raise ApiError(
             422, "the server rejected our request due to an error in our request", details={}
         ) from None

@@ -1,7 +1,5 @@
 """A sandbox is reached only with one of its own tokens."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from rest_framework.authentication import BaseAuthentication

@@ -1,7 +1,5 @@
 """The calls that make a sandbox or change one."""
 
-from __future__ import annotations
-
 import msgspec
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request

@@ -1,7 +1,5 @@
 """Every failure is answered in one shape."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse

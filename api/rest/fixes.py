@@ -1,7 +1,5 @@
 """Previewing a fix, and applying it."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from msgspec import Meta

@@ -1,7 +1,5 @@
 """Listing a sandbox's past, going back to it, and comparing two branches."""
 
-from __future__ import annotations
-
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param

@@ -1,7 +1,5 @@
 """Asking for advice, or a what-if. Either only reads the sandbox, so a view token may."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import msgspec

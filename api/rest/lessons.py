@@ -1,7 +1,5 @@
 """The lessons, and the checking of scenario files. None of it touches a sandbox."""
 
-from __future__ import annotations
-
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response

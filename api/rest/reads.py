@@ -1,7 +1,5 @@
 """The calls that only read a sandbox."""
 
-from __future__ import annotations
-
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response

@@ -1,9 +1,7 @@
 """Describes msgspec Structs to drf-spectacular, so that the page's types can come from the schema."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -12,7 +10,6 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiRespo
 from api.shapes import Failure, StreamMessage, StreamRequest
 from sandbox.engine.records import Json
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 Shape = type[msgspec.Struct] | Json
 """A Struct, or a JSON schema."""
 
@@ -28,7 +25,7 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
         return {"type": "http", "scheme": "bearer"}
 
 
-def described(
+def described[Handler: Callable[..., Any]](
     operation: str,
     answer: Shape,
     *,

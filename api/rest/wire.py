@@ -1,9 +1,7 @@
 """JSON in and out through msgspec, which is many times faster than a serializer for each object."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import msgspec
 from rest_framework.parsers import BaseParser
@@ -14,8 +12,6 @@ from sandbox.formats.documents import read_text
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.fields import Form, parsed, read_form
 from sandbox.formats.limits import TOO_DEEP
-
-F = TypeVar("F", bound=Form)
 
 _NUMBERS = frozenset({"limit", "revision", "now", "before"})
 
@@ -52,7 +48,7 @@ def decode_json(text: str) -> Any:
         raise InputError(TOO_DEEP) from None
 
 
-def read_nested(value: Any, form: type[F], **inner_forms: type[Form]) -> F:
+def read_nested[F: Form](value: Any, form: type[F], **inner_forms: type[Form]) -> F:
     """`read_form` names, and checks for strangers, only the fields at the top."""
     for name, inner in inner_forms.items():
         if isinstance(value, dict) and value.get(name) is not None:
@@ -61,7 +57,7 @@ def read_nested(value: Any, form: type[F], **inner_forms: type[Form]) -> F:
     return read_form(value, form)
 
 
-def read_query(request: Request, form: type[F]) -> F:
+def read_query[F: Form](request: Request, form: type[F]) -> F:
     fields: dict[str, Any] = request.query_params.dict()
     for name in _NUMBERS.intersection(fields):
         fields[name] = parsed(name, _whole_number, fields[name])

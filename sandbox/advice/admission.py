@@ -1,7 +1,5 @@
 """What admission would make of a pod template now, and where each of the pod's amounts comes from."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.engine.admission import pods as plugins

@@ -1,7 +1,5 @@
 """Everything that is wrong or is about to be, each with its cause and its proven fixes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Manifests that were refused. They leave nothing in the cluster, so advice has to be told of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

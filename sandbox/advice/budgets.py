@@ -1,7 +1,5 @@
 """PodDisruptionBudgets that hold up a drain, or would hold up any."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice import manifests

@@ -1,7 +1,5 @@
 """One thing that is wrong, with the recorded reasons that causes and fixes are both drawn from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The shell commands that do an action on a real cluster."""
 
-from __future__ import annotations
-
 import json
 import shlex
 

@@ -1,7 +1,5 @@
 """Two branches side by side, each as it stands."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """What has not gone wrong yet, and will."""
 
-from __future__ import annotations
-
 from sandbox.advice import health, rollouts, workloads
 from sandbox.advice.admission import admitted
 from sandbox.advice.case import Case

@@ -1,7 +1,5 @@
 """What advice counts as wrong, now and in the time that the pods' usage takes to play out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Objects as their users would write them, and the difference between two of them."""
 
-from __future__ import annotations
-
 import difflib
 from typing import Any
 

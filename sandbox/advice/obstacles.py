@@ -1,7 +1,5 @@
 """Everything that keeps a Pending pod off each node. A decision records only the first thing."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A proven chain of changes, as it is shown to the user."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sandbox.advice import manifests, workloads

@@ -1,7 +1,5 @@
 """Why the scheduler put a pod where it did."""
 
-from __future__ import annotations
-
 from sandbox.advice.causes.preemption import why_there
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.wording import bare, listed

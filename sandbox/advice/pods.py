@@ -1,7 +1,5 @@
 """Why a pod is where it is, in plain sentences drawn from the recorded reasons."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """A case with its cause, and with its fixes or the reason that it has none."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.advice import health

@@ -1,7 +1,5 @@
 """Reading what advice or a question is about, as REST and the command line get it."""
 
-from __future__ import annotations
-
 from typing import Any, get_args
 
 from sandbox.advice.attempts import subject_named

@@ -1,7 +1,5 @@
 """Cases for manifests that were refused, and so left no object behind."""
 
-from __future__ import annotations
-
 from sandbox.advice import manifests
 from sandbox.advice.case import Case
 from sandbox.advice.types import Subject

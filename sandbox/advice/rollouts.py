@@ -1,7 +1,5 @@
 """What a workload's update strategy allows."""
 
-from __future__ import annotations
-
 from sandbox.engine.objects.metadata import scaled
 from sandbox.engine.records import Json, Resource
 

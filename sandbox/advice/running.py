@@ -1,7 +1,5 @@
 """What is worth knowing about a pod that a kubelet is running, and that its status does not show."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.engine.cluster import Cluster

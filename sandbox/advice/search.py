@@ -1,7 +1,5 @@
 """Trying candidates on forks, alone and then in chains, and keeping those that work."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Evidence, cut to a length that can be read."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.advice.types import Table

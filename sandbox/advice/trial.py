@@ -1,7 +1,5 @@
 """Trying actions on a fork, and seeing what comes of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

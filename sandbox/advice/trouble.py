@@ -1,7 +1,5 @@
 """Everything in a cluster that is not as its user asked."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.advice import workloads

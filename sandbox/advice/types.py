@@ -1,7 +1,5 @@
 """What advice and what-ifs answer with. The page, REST and the command line all show these same records."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import msgspec

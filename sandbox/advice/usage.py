@@ -1,7 +1,5 @@
 """The most that a workload's containers are known to use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any

@@ -1,7 +1,5 @@
 """How far a workload is from what it asked for."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from sandbox.engine.cluster import Cluster

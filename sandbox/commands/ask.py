@@ -1,7 +1,5 @@
 """`kubesandbox ask`: play files with no server, and answer a what-if about the cluster they leave."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

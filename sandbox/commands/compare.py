@@ -1,7 +1,5 @@
 """`kubesandbox compare`: play two alternatives with no server, and show them side by side."""
 
-from __future__ import annotations
-
 import click
 
 from sandbox.commands import playing

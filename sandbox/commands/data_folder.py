@@ -1,7 +1,5 @@
 """What the commands that open the data folder share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

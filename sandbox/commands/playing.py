@@ -1,7 +1,5 @@
 """What the commands that need no server share. Their other imports are late, so that --help is instant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

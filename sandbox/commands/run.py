@@ -1,7 +1,5 @@
 """`kubesandbox run`: play files with no server. Nothing here may import Django."""
 
-from __future__ import annotations
-
 import shlex
 
 import click

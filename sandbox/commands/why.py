@@ -1,7 +1,5 @@
 """`kubesandbox why`: play files with no server, and say why things are stuck and how to fix them."""
 
-from __future__ import annotations
-
 import click
 
 from sandbox.commands import playing

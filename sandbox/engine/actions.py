@@ -1,7 +1,5 @@
 """What users can do to a cluster, and what they get back."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import msgspec

@@ -1,10 +1,8 @@
 """The state and its indexes, as the API server, controllers, scheduler and kubelets see and change it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec.structs import force_setattr, replace
 
@@ -18,7 +16,6 @@ from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import HOUR, Counters, Json, Memo, Pod, Resource, Template
 from sandbox.engine.state import State
 
-M = TypeVar("M", bound=Memo)
 PodWatcher = Callable[["Cluster", Pod | None, Pod | None, PodShape], None]
 Watcher = Callable[["Cluster", Resource | None, Resource | None], None]
 ANY_KIND = "*"
@@ -213,7 +210,7 @@ class Cluster:
     def cancel_timer(self, controller: str, key: str) -> None:
         self.state.timers.put(f"{controller} {key}", None)
 
-    def recall(self, memo: type[M], key: str) -> M | None:
+    def recall[M: Memo](self, memo: type[M], key: str) -> M | None:
         found = self.state.memos.rows.get(f"{memo.__name__} {key}")
         return found if isinstance(found, memo) else None
 

@@ -1,7 +1,5 @@
 """The API server's refusals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sandbox.engine.events.wording import listed

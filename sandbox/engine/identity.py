@@ -1,7 +1,5 @@
 """Names, UIDs and digests."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 
 import msgspec

@@ -5,8 +5,6 @@ position: add a field at the end with a default, and never reorder or remove one
 Times are simulated milliseconds; memory is bytes and CPU is millicores.
 """
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 import msgspec

@@ -5,8 +5,6 @@ is news only a few times: about twice for each pod of its workload. A user's act
 The progress of a Job that is bound to end is always news.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
@@ -51,7 +49,7 @@ def _family(job: Resource) -> str:
 
 
 def _gives_up(job: Resource) -> bool:
-    retries: int = job.spec.get("backoffLimitPerIndex", job.spec["backoffLimit"])
+    retries: int = job.spec["backoffLimitPerIndex" if "backoffLimitPerIndex" in job.spec else "backoffLimit"]
     return retries <= _MOST_RETRIES
 
 

@@ -1,7 +1,5 @@
 """A cluster that can be acted on, run, stored and loaded. This is the engine's whole outside."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 

@@ -4,23 +4,18 @@ Because of that, one mechanism gives storage (`take_changes`), loading and catch
 and undo (`savepoint`). Everything else in the engine is an index that `put` keeps up to date.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import copy
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
 from sandbox.engine.records import Counters, Memo, Pod, Resource, Template
 
-K = TypeVar("K")
-V = TypeVar("V")
-M = TypeVar("M", bound=Memo)
 Trail = list[tuple["Table[Any, Any]", Any, Any]]
 
 
-class Table(Generic[K, V]):
+class Table[K, V]:
     __slots__ = ("before", "index", "rows", "trail")
 
     def __init__(self) -> None:
@@ -51,7 +46,7 @@ class Table(Generic[K, V]):
         return {key: new for key, old in before.items() if (new := current(key)) is not old}
 
 
-class Batch(msgspec.Struct, Generic[M], omit_defaults=True):
+class Batch[M: Memo](msgspec.Struct, omit_defaults=True):
     """Rows that changed, by table, with None for one that was removed."""
 
     counters: Counters

@@ -1,7 +1,5 @@
 """What the simulator keeps but does not act on, so that it can say so where the user meets it."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.workloads import workload_notices
 from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
 from sandbox.engine.objects.profiles import DEFAULT_SCHEDULER

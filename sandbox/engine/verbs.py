@@ -1,7 +1,5 @@
 """Carrying out a user's action: only what the API server itself would do. The rest happens in a run."""
 
-from __future__ import annotations
-
 import msgspec
 
 from sandbox.engine import actions
@@ -115,7 +113,7 @@ def _change(writer: Writer, record: Pod | Resource, action: Action) -> tuple[int
             return 200, _delete(writer, record, options)
         case actions.Evict(grace=grace, preconditions=expected), Pod():
             preconditions.check_removal(writer.kind, record, expected)
-            pods.evict(cluster, record)
+            pods.evict(cluster, record, grace)
             return 201, "evicted"
         case actions.Bind(node=node, preconditions=expected), Pod():
             preconditions.check_replacement(writer.kind, record, msgspec.to_builtins(expected))
@@ -151,7 +149,7 @@ def _delete(writer: Writer, record: Pod | Resource, options: actions.Delete) -> 
     elif options.force:
         cluster.remove_pod(record)
     else:
-        pods.delete_pod(cluster, record)
+        pods.delete_pod(cluster, record, grace=options.grace)
     if options.orphan:
         release_dependents(cluster, preconditions.uid_of_record(record))
     return "force deleted" if options.force and isinstance(record, Pod) else "deleted"

@@ -1,7 +1,5 @@
 """The vocabulary that the page, REST, the command line and scenario files share."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 import msgspec

@@ -1,7 +1,5 @@
 """A file's text as a series of YAML or JSON documents, split where kubectl splits it."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

@@ -1,7 +1,5 @@
 """The one error that all bad input ends in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

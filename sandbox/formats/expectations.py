@@ -1,7 +1,5 @@
 """`expect` steps: what a scenario claims about the cluster, and whether it is so."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 

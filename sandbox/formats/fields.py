@@ -1,10 +1,8 @@
 """Mappings to typed forms, with errors that name the field."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 
@@ -13,8 +11,6 @@ from sandbox.engine.objects.selectors import Selector
 from sandbox.formats.errors import InputError
 
 Name = Annotated[str, msgspec.Meta(min_length=1)]
-_Form = TypeVar("_Form", bound="Form")
-_Parsed = TypeVar("_Parsed")
 
 _MSGSPEC_ERROR = re.compile(r"(?P<message>.*?)(?: - at `\$\.(?P<field>\w+).*`)?", re.DOTALL)
 _TYPE_WORDS = {
@@ -46,7 +42,7 @@ class Targeted(Form, kw_only=True):
         return Target(self.kind, self.namespace, self.name, self.selector)
 
 
-def read_form(value: Any, form: type[_Form]) -> _Form:
+def read_form[F: Form](value: Any, form: type[F]) -> F:
     if isinstance(value, dict):
         known = form.__struct_encode_fields__
         for field in value:
@@ -58,7 +54,7 @@ def read_form(value: Any, form: type[_Form]) -> _Form:
         raise _reworded(str(error)) from None
 
 
-def parsed(field: str, parse: Callable[[str], _Parsed], text: str) -> _Parsed:
+def parsed[T](field: str, parse: Callable[[str], T], text: str) -> T:
     try:
         return parse(text)
     except ValueError as error:

@@ -1,7 +1,5 @@
 """Files and folders named on a command line, as one scenario to play."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

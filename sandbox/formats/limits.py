@@ -1,7 +1,5 @@
 """How much input is accepted, and the check that data is plain JSON within those limits."""
 
-from __future__ import annotations
-
 import re
 import sys
 from typing import Any

@@ -1,7 +1,5 @@
 """Documents to Kubernetes objects: each must say what it is, and lists are opened."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

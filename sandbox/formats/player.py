@@ -1,7 +1,5 @@
 """Plays a scenario on a simulation, with no server."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What an unquoted YAML word means to kubectl: YAML 1.1's booleans with Go's numbers, and no dates."""
 
-from __future__ import annotations
-
 import math
 import re
 

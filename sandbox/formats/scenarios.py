@@ -1,7 +1,5 @@
 """Scenario files: actions, runs and expectations in order, and a lesson's text around them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Annotated, Any
 

@@ -5,8 +5,6 @@ times faster, and lets the limits act before memory is spent. No message quotes 
 Secret's.
 """
 
-from __future__ import annotations
-
 import base64
 import math
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """JSON values to YAML that kubectl reads back the same."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import yaml

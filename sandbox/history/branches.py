@@ -1,7 +1,5 @@
 """Two branches of history, in one sandbox or in forks of it, and the moment at which they parted."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.advice.compare import compare

@@ -1,7 +1,5 @@
 """What a step of history is called."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

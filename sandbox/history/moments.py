@@ -1,7 +1,5 @@
 """History as a list: the user's steps, and between them the stretches in which the cluster ran."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

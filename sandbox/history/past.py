@@ -1,7 +1,5 @@
 """Reading a sandbox as it was. Nothing here changes it."""
 
-from __future__ import annotations
-
 import time
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Going back. The journal only grows, so a rewind is one more revision, which restores an earlier one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from msgspec.structs import replace

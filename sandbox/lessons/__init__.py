@@ -1,7 +1,5 @@
 """The puzzles on the start page. Each is a scenario file here, named ORDER-SLUG.yaml."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The whole picture."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from heapq import nlargest, nsmallest
 

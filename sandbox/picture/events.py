@@ -1,7 +1,5 @@
 """The event feed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sandbox.engine.events import Event

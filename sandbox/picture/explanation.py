@@ -1,7 +1,5 @@
 """The panel that says why a pod is where it is."""
 
-from __future__ import annotations
-
 from sandbox.advice import pods as advice
 from sandbox.advice import running
 from sandbox.advice.placement import scores_by_node

@@ -1,7 +1,5 @@
 """Nodes' rows and the pods on them."""
 
-from __future__ import annotations
-
 from sandbox.advice.pods import restart_due, standing
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.kubelet import eviction, victims

@@ -1,7 +1,5 @@
 """Quota meters, and the pods that hold each item."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.charges import POD_OBJECT, covers, is_charged, pod_charge
 from sandbox.engine.admission.queueing import as_admitted, opted_in
 from sandbox.engine.cluster import Cluster

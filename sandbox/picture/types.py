@@ -1,7 +1,5 @@
 """What the page draws. Times are simulated milliseconds, memory is bytes, CPU is millicores."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import msgspec

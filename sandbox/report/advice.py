@@ -1,7 +1,5 @@
 """Advice and answers for people: the cause first, then its evidence, then the fixes."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Plays a scenario for the cluster that it leaves, which is then asked about."""
 
-from __future__ import annotations
-
 from itertools import islice, takewhile
 from typing import NamedTuple
 

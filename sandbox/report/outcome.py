@@ -1,7 +1,5 @@
 """Plays a scenario and gathers what came of it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 

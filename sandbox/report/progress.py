@@ -1,7 +1,5 @@
 """A progress bar on standard error, for searches that last long enough to need one."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Iterator

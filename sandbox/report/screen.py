@@ -1,7 +1,5 @@
 """A terminal, or a pipe, on which users' text stays text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal

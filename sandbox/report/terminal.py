@@ -1,7 +1,5 @@
 """An outcome for people: the steps, the cluster they left, and a verdict."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -1,7 +1,5 @@
 """The arithmetic of playback: a playing sandbox's `clock` stands for the wall time `anchored_at`."""
 
-from __future__ import annotations
-
 from sandbox.engine.records import SECOND
 from sandbox.models import Sandbox
 

@@ -1,7 +1,5 @@
 """The objects of one kind, with enough of their recent past to page through them and to watch them."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable
 from itertools import takewhile

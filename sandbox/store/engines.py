@@ -1,7 +1,5 @@
 """The engines that this process keeps in memory. Callers hold the sandbox's lock."""
 
-from __future__ import annotations
-
 import threading
 from typing import NamedTuple
 

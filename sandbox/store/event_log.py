@@ -1,7 +1,5 @@
 """The engine's events as Event objects, which are merged when they repeat and expire after an hour."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from sandbox.engine.apiserver.events import EVENT_LIFETIME

@@ -1,7 +1,5 @@
 """Tells watchers that a sandbox changed. A hint carries no data: they read the database."""
 
-from __future__ import annotations
-
 import asyncio
 import threading
 

@@ -1,7 +1,5 @@
 """The past: an append-only journal of changes and events, with checkpoints to bound a replay."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any

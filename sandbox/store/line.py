@@ -1,7 +1,5 @@
 """The surviving line of history: the revisions that led to a given one, less those that were undone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Lists Kubernetes objects from the models, with no engine and no lock."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache

@@ -1,11 +1,9 @@
 """Writes the engine's changes to the models that hold the present."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 
@@ -13,8 +11,6 @@ from sandbox import models
 from sandbox.engine.codec import encode
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.state import Changes
-
-T = TypeVar("T")
 
 # Each statement lets go of the GIL, and may then wait its turn behind a busy engine. So a statement
 # carries many rows, within the 999 values that any SQLite takes.
@@ -90,6 +86,6 @@ def tables_for(sandbox_id: str, changes: Changes) -> list[Table]:
     return [templates, pods, *others.values()]
 
 
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def _batches[T](items: Sequence[T]) -> Iterator[Sequence[T]]:
     for start in range(0, len(items), ROWS_PER_STATEMENT):
         yield items[start : start + ROWS_PER_STATEMENT]

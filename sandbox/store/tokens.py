@@ -1,7 +1,5 @@
 """Tokens are shown once and stored only as digests. They are random, so a fast hash is enough."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 

@@ -1,7 +1,5 @@
 """One writer at a time for each sandbox: lock, catch up, act, commit, hint."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext

@@ -4,8 +4,6 @@ Like the API server's watch cache, it is shared by all of a process's lists and 
 waits for a writer.
 """
 
-from __future__ import annotations
-
 import threading
 from functools import lru_cache
 from heapq import merge

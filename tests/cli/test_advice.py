@@ -12,7 +12,10 @@ from tests.manifests import deployment, node, quota
 
 
 def files(**contents):
-    return [write(f"{name}.json", json.dumps({"kind": "List", "items": items})) for name, items in contents.items()]
+    return [
+        write(f"{name}.json", json.dumps({"kind": "List", "items": items}))
+        for name, items in contents.items()
+    ]
 
 
 def as_json(*arguments):
@@ -49,7 +52,9 @@ def test_the_actions_of_a_fix_make_a_scenario_pass():
 
 def test_why_reports_a_refused_change_to_what_runs():
     changed = deployment()
-    changed["spec"]["selector"]["matchLabels"] = changed["spec"]["template"]["metadata"]["labels"] = {"a": "b"}
+    changed["spec"]["selector"]["matchLabels"] = changed["spec"]["template"]["metadata"]["labels"] = {
+        "a": "b"
+    }
     code, advice = as_json("why", *files(v1=[deployment()], v2=[changed]))
     assert code == 1 and "field is immutable" in advice["problems"][0]["message"]
 
@@ -62,9 +67,10 @@ def test_why_can_stop_in_the_middle_of_a_scenario():
 def test_why_can_be_about_one_object():
     app = files(app=[deployment("a", memory="99Gi"), deployment("b", memory="99Gi"), deployment("well")])
     assert stuck(as_json("why", *app, "--about", "deployment/b")[1]) == ["b"]
-    assert "Nothing is wrong with Deployment default/well." in kubesandbox(
-        "why", *app, "--about", "deployments/well"
-    ).stdout
+    assert (
+        "Nothing is wrong with Deployment default/well."
+        in kubesandbox("why", *app, "--about", "deployments/well").stdout
+    )
 
 
 def test_run_points_to_why_only_when_something_is_stuck():
@@ -85,7 +91,9 @@ def test_a_command_can_be_pasted_whole_from_a_narrow_terminal():
     assert "[bold]odd" in commands[-1] and "\n".join(["", *commands, ""]) in shown.stdout.decode()
 
 
-@pytest.mark.parametrize("arguments", [["why"], ["ask", "replicas", "--about", "[red]\x1b[2J"], ["compare", "app.yaml"]])
+@pytest.mark.parametrize(
+    "arguments", [["why"], ["ask", "replicas", "--about", "[red]\x1b[2J"], ["compare", "app.yaml"]]
+)
 def test_users_text_is_never_markup_or_a_terminal_code(arguments):
     write("app.yaml", NODE)
     result = kubesandbox(*arguments, write("[red]\x7f.yaml", pod('"[red]\\e[2J"')))
@@ -109,7 +117,9 @@ def test_ask_takes_the_questions_fields_as_options():
 
 
 def test_compare_counts_disruption_from_the_end_of_the_base():
-    base, more, bigger = files(base=[deployment()], more=[deployment(replicas=4)], bigger=[deployment(memory="1Gi")])
+    base, more, bigger = files(
+        base=[deployment()], more=[deployment(replicas=4)], bigger=[deployment(memory="1Gi")]
+    )
     code, answer = as_json("compare", "--base", base, more, bigger)
     assert code == 0 and ["Pods disrupted", "0", "3"] in answer["evidence"][0]["rows"]
 

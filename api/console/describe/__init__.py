@@ -1,7 +1,5 @@
 """`describe`: kubectl's layout for the kinds that the puzzles are about, and YAML for the others."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from api.console.describe import nodes, parts, pods, policies, workloads

@@ -1,7 +1,5 @@
 """Containers and volumes, in a pod or in a template."""
 
-from __future__ import annotations
-
 from api.console.describe.parts import Lines, amounts, date, fields, indented, section
 from api.console.text import cell_text
 from api.kube.tables.layout import NONE, UNSET

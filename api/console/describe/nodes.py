@@ -1,7 +1,5 @@
 """A node, with what its pods have asked of it."""
 
-from __future__ import annotations
-
 from api.console.describe import parts
 from api.console.describe.parts import Lines, indented, ruled, section
 from api.console.session import Session

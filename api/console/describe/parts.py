@@ -1,7 +1,5 @@
 """The lines that descriptions of several kinds have. Tabs in them become columns at the end."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from email.utils import format_datetime

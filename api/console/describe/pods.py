@@ -1,7 +1,5 @@
 """Pods, and the templates that they are made from."""
 
-from __future__ import annotations
-
 from api.console.describe import containers, parts
 from api.console.describe.parts import Lines, fields, indented, listing, section
 from api.console.session import Session

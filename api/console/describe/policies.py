@@ -1,7 +1,5 @@
 """Namespaces, and the rules that hold in them."""
 
-from __future__ import annotations
-
 from api.console.describe import parts
 from api.console.describe.parts import Lines, fields, indented, ruled
 from api.console.session import Session

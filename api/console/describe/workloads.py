@@ -1,7 +1,5 @@
 """Deployments and their ReplicaSets."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from api.console.describe import parts
@@ -9,7 +7,7 @@ from api.console.describe.parts import Lines, section
 from api.console.describe.pods import template
 from api.console.session import Session
 from api.kube.tables.layout import NONE, selector_text
-from sandbox.engine.controllers.deployment.rollout import _same_template, wanted
+from sandbox.engine.controllers.deployment.rollout import same_template, wanted
 from sandbox.engine.records import Json, Resource
 
 _COUNTS = {
@@ -39,7 +37,7 @@ def deployment(session: Session, item: Json) -> Lines:
     yield from template(spec["template"])
     yield from _conditions(status)
     old = session.owned_by(item, "ReplicaSet")
-    new = [each for each in old if _same_template(each.spec["template"], spec["template"])][:1]
+    new = [each for each in old if same_template(each.spec["template"], spec["template"])][:1]
     yield f"OldReplicaSets:\t{_replica_sets([each for each in old if each not in new])}"
     yield f"NewReplicaSet:\t{_replica_sets(new)}"
 

@@ -1,7 +1,5 @@
 """Every command of the console, and how a line names one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from api.console import describe

@@ -1,7 +1,5 @@
 """`scale` and `set`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 

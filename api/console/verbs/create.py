@@ -1,7 +1,5 @@
 """`run`, `create` and `delete`."""
 
-from __future__ import annotations
-
 import re
 
 from api.console.failures import Failure, misused

@@ -1,7 +1,5 @@
 """`get` and `edit`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -97,7 +95,7 @@ def _at(value: Any, steps: list[str]) -> Any:
     try:
         for step in steps:
             value = value[int(step) if step.isdecimal() else step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 

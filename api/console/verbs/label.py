@@ -1,7 +1,5 @@
 """`label` and `annotate`."""
 
-from __future__ import annotations
-
 from api.console.failures import Failure
 from api.console.line import Arguments, Flag
 from api.console.session import Found, Session

@@ -1,7 +1,5 @@
 """`taint`, `cordon`, `uncordon` and `drain`."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from api.console.failures import Failure, misused

@@ -1,7 +1,5 @@
 """How far a rollout has come, in the words of `kubectl rollout status`."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """`rollout`: status, history, undo, restart, pause and resume."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +13,7 @@ from api.console.text import aligned
 from api.console.verb import Verb
 from api.console.verbs.progress import PROGRESS
 from api.kube.tables.layout import NONE
-from sandbox.engine.controllers.deployment.rollout import HASH, REVISION, _same_template, noted
+from sandbox.engine.controllers.deployment.rollout import HASH, REVISION, same_template, noted
 from sandbox.engine.controllers.revisions import template_in
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.records import Json
@@ -72,7 +70,7 @@ def _undo(session: Session, arguments: Arguments, found: Found) -> None:
         raise Failure(f"you cannot rollback a paused deployment; {advice}")
     earlier, cause = revisions[number]
     outcome = f"skipped rollback (current template already matches revision {number})"
-    if not _same_template(earlier, spec["template"]):
+    if not same_template(earlier, spec["template"]):
         metadata = earlier["metadata"] | {"labels": earlier["metadata"].get("labels", {}) | {HASH: None}}
         patch: Json = {"spec": {"template": earlier | {"$patch": "replace", "metadata": metadata}}}
         if found.kind.name == "Deployment":

@@ -1,7 +1,5 @@
 """`top`: what nodes and pods really use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What `kubectl get` prints: the columns and cells that the API server gives each kind."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """Ages, as kubectl prints them: two or three figures, in one or two units."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 _MINUTE, _HOUR, _DAY, _YEAR = 60, 3600, 86_400, 365 * 86_400

@@ -1,7 +1,5 @@
 """Column definitions, and the cells that several kinds have."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Services, ingresses and network policies."""
 
-from __future__ import annotations
-
 from api.kube.tables.ages import Clock
 from api.kube.tables.layout import (
     AGE,

@@ -1,7 +1,5 @@
 """A pod's READY, STATUS and RESTARTS, none of which is a field of the pod."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from api.kube.tables.ages import Clock

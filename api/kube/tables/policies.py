@@ -1,7 +1,5 @@
 """Quotas, budgets, autoscalers and the classes that pods name."""
 
-from __future__ import annotations
-
 from api.kube.tables.ages import Clock
 from api.kube.tables.layout import (
     AGE,

@@ -1,7 +1,5 @@
 """Volumes, claims and their classes."""
 
-from __future__ import annotations
-
 from api.kube.tables.ages import Clock
 from api.kube.tables.layout import (
     AGE,

@@ -1,7 +1,5 @@
 """The controllers of pods."""
 
-from __future__ import annotations
-
 from api.kube.tables.ages import Clock, between
 from api.kube.tables.layout import (
     AGE,

@@ -1,7 +1,5 @@
 """Why a pod was evicted or OOM-killed: the ranking as it stood, and the key that decided it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sandbox.advice import health, usage

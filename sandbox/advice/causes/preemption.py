@@ -1,7 +1,5 @@
 """Why these victims on this node. The victims are gone, but their preemptor's decision remembers them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

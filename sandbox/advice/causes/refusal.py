@@ -1,7 +1,5 @@
 """Why admission refuses a pod or another object."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The rule that keeps a pod off some nodes, with the taint, label or pod that it turns on."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from sandbox.advice import obstacles as kinds

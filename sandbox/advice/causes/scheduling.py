@@ -1,7 +1,5 @@
 """Why no node takes a pod: a verdict first, and then each node's reason."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The sentence and the tables for a case, from whichever reason holds it up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice import health, pods, rollouts, workloads

@@ -1,7 +1,5 @@
 """For what admission refuses, other than for quota."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

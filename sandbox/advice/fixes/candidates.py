@@ -1,7 +1,5 @@
 """Which changes are worth a try for which case."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice import health

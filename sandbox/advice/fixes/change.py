@@ -1,7 +1,5 @@
 """A candidate, and the actions that carry out a chain of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum

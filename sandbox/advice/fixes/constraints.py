@@ -1,7 +1,5 @@
 """For a pod that a taint, a cordon or one of its own rules keeps off the nodes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

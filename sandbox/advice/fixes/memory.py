@@ -1,7 +1,5 @@
 """For a pod that was evicted or OOM-killed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice import health, usage

@@ -1,7 +1,5 @@
 """The last resort: more hardware."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

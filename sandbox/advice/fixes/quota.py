@@ -1,7 +1,5 @@
 """For what a quota refuses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice.case import Case

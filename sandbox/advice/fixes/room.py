@@ -1,7 +1,5 @@
 """For a pod that other pods leave no room for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.advice import health

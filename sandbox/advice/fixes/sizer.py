@@ -1,7 +1,5 @@
 """Working out new requests and limits for a workload's containers."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.advice import usage

@@ -1,7 +1,5 @@
 """For how a workload is rolled out, and for pods that nothing looks after."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

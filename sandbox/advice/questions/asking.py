@@ -1,7 +1,5 @@
 """From a question to whoever answers it."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.advice.questions import types

@@ -1,7 +1,5 @@
 """One settled fork, on which experiment after experiment is run and then taken back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy

@@ -1,7 +1,5 @@
 """Numbers of nodes below which no placement can exist, whatever the scheduler."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

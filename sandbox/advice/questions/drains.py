@@ -1,7 +1,5 @@
 """Can every node be drained in turn, as an upgrade would?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """How few nodes of this size are enough?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

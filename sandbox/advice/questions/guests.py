@@ -1,7 +1,5 @@
 """Which of a cluster's pods a pool of like nodes has to hold."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

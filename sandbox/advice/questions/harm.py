@@ -1,7 +1,5 @@
 """What an experiment did to workloads, as against what would have become of them anyway."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

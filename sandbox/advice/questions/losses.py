@@ -1,7 +1,5 @@
 """Do we survive losing any one node, or any one zone?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The pod that a workload would make next."""
 
-from __future__ import annotations
-
 from sandbox.advice.admission import Admitted, admitted
 from sandbox.advice.manifests import template_in
 from sandbox.engine.cluster import Cluster

@@ -1,7 +1,5 @@
 """The node that "nodes of this size" are copies of."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from sandbox.advice.manifests import envelope

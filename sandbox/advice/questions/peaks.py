@@ -1,7 +1,5 @@
 """The most pods that each workload can have at once, and what a quota would charge for them."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """The LimitRange and ResourceQuotas that let a namespace reach its peak."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain, count
 

@@ -1,7 +1,5 @@
 """A cluster's pods, scheduled afresh onto some number of nodes that are all alike."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

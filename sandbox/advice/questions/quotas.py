@@ -1,7 +1,5 @@
 """Which quotas would fit?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """How many more replicas fit?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

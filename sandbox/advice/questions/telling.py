@@ -1,7 +1,5 @@
 """Tables and phrases that all the answers share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from sandbox.advice import tables

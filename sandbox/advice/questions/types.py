@@ -1,7 +1,5 @@
 """The questions that can be asked of a cluster in one step."""
 
-from __future__ import annotations
-
 import msgspec
 
 

@@ -1,7 +1,5 @@
 """Which nodes can be emptied: each alone, and the most at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

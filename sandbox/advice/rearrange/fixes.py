@@ -1,7 +1,5 @@
 """A plan as actions, tried on forks, and as a fix in words and kubectl commands."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.advice import trial

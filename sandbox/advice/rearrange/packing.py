@@ -1,7 +1,5 @@
 """Emptying nodes: one pod after another into the room that there is, and CP-SAT where that falls short."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The fewest moves that give waiting pods a node."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.advice.rearrange.fixes import Trials

@@ -1,7 +1,5 @@
 """What each object costs a quota, and which quotas it falls under."""
 
-from __future__ import annotations
-
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.objects.placement import PodAffinity
 from sandbox.engine.objects.quantity import ONE, Amounts, Quantity

@@ -4,8 +4,6 @@ One pass checks types, sets unknown fields aside, drops empty values, respells q
 defaults. The result shares nothing with its input, and the rest of the engine can trust its types.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from sandbox.engine.admission.defaults import CONSTANTS, RULES

@@ -1,7 +1,5 @@
 """What the API server fills in, by type. Each rule gets a freshly decoded value and may change it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sandbox.engine.admission.workloads import WORKLOAD_RULES

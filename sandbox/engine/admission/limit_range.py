@@ -1,7 +1,5 @@
 """LimitRanger: defaults for what a container leaves out, and bounds on the result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.engine.objects.quantity import Amounts, amounts

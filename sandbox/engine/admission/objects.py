@@ -1,7 +1,5 @@
 """Admission for everything but pods, and the limits on a sandbox's size."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.limit_range import claim_breaches
 from sandbox.engine.admission.quota import charge_object
 from sandbox.engine.cluster import Cluster

@@ -1,7 +1,5 @@
 """The admission plugins that change a new pod, in the API server's order."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission import limit_range
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, aggregate, forbidden

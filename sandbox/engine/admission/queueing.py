@@ -1,7 +1,5 @@
 """Not stock Kubernetes: in a namespace that opts in, a pod over quota waits behind a gate, uncharged."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.annotations import OVER_QUOTA
 from sandbox.engine.objects.metadata import shared_metadata, template_of

@@ -1,7 +1,5 @@
 """ResourceQuota admission: refuse what does not fit, and charge what does."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.charges import covers, object_charge, pod_charge, scopes_of
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, Denial, Overdraft, forbidden

@@ -1,7 +1,5 @@
 """What the API server fills in for StatefulSets, DaemonSets, Jobs, CronJobs and autoscalers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sandbox.engine.records import Json

@@ -1,7 +1,5 @@
 """CustomResourceDefinitions, which are established at once."""
 
-from __future__ import annotations
-
 import msgspec
 
 from sandbox.engine.admission.validation.fields import Problems, dns_label, dns_subdomain

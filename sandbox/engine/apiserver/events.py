@@ -1,7 +1,5 @@
 """Events that clients write. They are kept for an hour, and told in the feed beside the engine's own."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.events import Occurrence
 from sandbox.engine.events.outside import Announced, PreemptedFromOutside, Warned

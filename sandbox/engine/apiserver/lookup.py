@@ -1,7 +1,5 @@
 """From what a user wrote to kinds and records."""
 
-from __future__ import annotations
-
 from sandbox.engine.actions import Target
 from sandbox.engine.apiserver.definitions import defined_kinds
 from sandbox.engine.cluster import Cluster

@@ -1,7 +1,5 @@
 """Strategic merge patches, and the patch that `kubectl apply` works out. Inputs are never changed."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from sandbox.engine.admission.validation.fields import Problems

@@ -1,7 +1,5 @@
 """Deleting an owner without what it owns."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.apiserver.pods import rewrite

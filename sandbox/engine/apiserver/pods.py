@@ -1,7 +1,5 @@
 """Creating, changing, binding, deleting and evicting pods."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -184,10 +182,11 @@ def bind(cluster: Cluster, pod: Pod, node: str) -> None:
     cluster.put_pod(bound_to(node, pod, shape, cluster.now))
 
 
-def delete_pod(cluster: Cluster, pod: Pod, ending: Ending | None = None) -> None:
+def delete_pod(cluster: Cluster, pod: Pod, ending: Ending | None = None, *, grace: int | None = None) -> None:
     """A pod that is on a node stays, Terminating, until its kubelet has stopped it."""
     shape = cluster.shape(pod)
-    grace = shape.spec["terminationGracePeriodSeconds"]
+    if grace is None:
+        grace = shape.spec["terminationGracePeriodSeconds"]
     if not pod.node or pod.finished or not grace:
         cluster.remove_pod(replace(pod, ending=pod.ending or ending))
     elif pod.deleted is None:
@@ -200,7 +199,7 @@ def delete_pod(cluster: Cluster, pod: Pod, ending: Ending | None = None) -> None
             cluster.emit(pod, Stopping(shape.container_names))
 
 
-def evict(cluster: Cluster, pod: Pod) -> None:
+def evict(cluster: Cluster, pod: Pod, grace: int | None = None) -> None:
     """The Eviction API: a delete that PodDisruptionBudgets can refuse."""
     shape = cluster.shape(pod)
     budgets = cluster.index.selecting("PodDisruptionBudget", shape.namespace, shape.labels)
@@ -213,6 +212,7 @@ def evict(cluster: Cluster, pod: Pod) -> None:
         cluster,
         pod,
         Ending(cluster.now, disruption="EvictionByEvictionAPI", disruption_message="Eviction API: evicting"),
+        grace=grace,
     )
 
 

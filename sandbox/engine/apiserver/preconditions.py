@@ -1,7 +1,5 @@
 """Is the stored object still the one that the client read? Each verb says no in words of its own."""
 
-from __future__ import annotations
-
 from sandbox.engine.actions import Preconditions
 from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import ApiError, conflict, invalid

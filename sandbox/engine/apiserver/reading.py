@@ -1,7 +1,5 @@
 """From the JSON that a user wrote to a decoded object."""
 
-from __future__ import annotations
-
 from sandbox.engine.actions import FieldValidation
 from sandbox.engine.admission.decoding import DecodingError, decode
 from sandbox.engine.objects.kinds import Kind

@@ -1,7 +1,5 @@
 """The pods' `resize` subresource."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission import limit_range, quota
 from sandbox.engine.admission.charges import is_charged, pod_charge
 from sandbox.engine.admission.pods import check_limits

@@ -1,7 +1,5 @@
 """Creating, changing and deleting objects other than pods."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.admission.objects import admit, check_namespace

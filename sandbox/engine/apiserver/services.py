@@ -1,7 +1,5 @@
 """The addresses and ports that the API server gives a Service. No traffic reaches them."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable
 from ipaddress import IPv4Network
 from itertools import chain

@@ -1,7 +1,5 @@
 """The `status` subresource. What the simulation works out itself, it would at once write back."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.admission.decoding import decode

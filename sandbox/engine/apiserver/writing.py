@@ -1,7 +1,5 @@
 """Create, apply, patch and replace: from a user's JSON to a stored object."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.actions import FieldValidation, Subresource

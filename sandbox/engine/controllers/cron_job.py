@@ -1,7 +1,5 @@
 """Starting a Job at each time of a schedule. Of the starts it has missed, only the latest is made up for."""
 
-from __future__ import annotations
-
 from datetime import timedelta, tzinfo
 from itertools import islice
 

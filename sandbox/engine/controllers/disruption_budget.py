@@ -1,7 +1,5 @@
 """Works out how many evictions a PodDisruptionBudget allows right now."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers.ownership import find_owner
 from sandbox.engine.indexes.resources import pod_selector

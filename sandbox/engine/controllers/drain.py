@@ -1,7 +1,5 @@
 """`kubectl drain --ignore-daemonsets`, which retries what a budget refuses while the node is cordoned."""
 
-from __future__ import annotations
-
 from sandbox.engine.actions import Drain
 from sandbox.engine.apiserver.pods import evict
 from sandbox.engine.cluster import Cluster, Controller

@@ -1,7 +1,5 @@
 """A deleted namespace stays, Terminating, until all that was in it has gone."""
 
-from __future__ import annotations
-
 from sandbox.engine.apiserver.pods import delete_pod
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.objects.selectors import EVERYTHING

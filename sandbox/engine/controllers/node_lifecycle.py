@@ -1,7 +1,5 @@
 """Noticing that a node has gone silent or come back, and tainting lost nodes at a careful pace."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller

@@ -1,7 +1,5 @@
 """Owners: waking them, claiming pods for them, and collecting what they leave behind."""
 
-from __future__ import annotations
-
 from sandbox.engine.apiserver import resources
 from sandbox.engine.apiserver.pods import delete_pod, rewrite
 from sandbox.engine.cluster import ANY_KIND, Cluster, Controller, by_serial

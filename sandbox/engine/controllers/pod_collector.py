@@ -1,7 +1,5 @@
 """Removes pods that no kubelet will ever confirm as stopped, and finished ones once there are very many."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller, by_serial

@@ -3,8 +3,6 @@
 One that does not fit holds nobody up, since a new pod that fitted would be let in too.
 """
 
-from __future__ import annotations
-
 from sandbox.engine.admission import quota
 from sandbox.engine.admission.charges import pod_charge
 from sandbox.engine.admission.queueing import QUEUE, as_admitted, without_gate

@@ -1,7 +1,5 @@
 """Close the gap between wanted and live pods, whatever opened it."""
 
-from __future__ import annotations
-
 from sandbox.engine.apiserver.pods import PodMaker, delete_pod
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers import retries

@@ -1,7 +1,5 @@
 """What the controllers of long-running pods share: availability, and which pods to give up first."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable

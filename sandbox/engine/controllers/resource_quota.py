@@ -1,7 +1,5 @@
 """Keeps a quota's `used` true. Admission only ever adds to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sandbox.engine.admission.charges import (

@@ -1,7 +1,5 @@
 """A controller whose sync failed tries again on a timer. Nothing tells it when the cause has gone."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import Denial
 from sandbox.engine.records import SECOND, Memo, Resource

@@ -1,7 +1,5 @@
 """ControllerRevisions: the pod templates that a StatefulSet or DaemonSet has had."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 

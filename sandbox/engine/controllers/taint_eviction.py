@@ -1,7 +1,5 @@
 """Deletes pods that do not tolerate a node's NoExecute taints, or no longer do."""
 
-from __future__ import annotations
-
 from sandbox.engine.apiserver.pods import delete_pod
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.events.nodes import TaintedOut

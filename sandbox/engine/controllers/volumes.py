@@ -4,8 +4,6 @@ A claim takes the smallest PersistentVolume that suits it. If none does, storage
 provisioned for it at once, within reach of every node.
 """
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.objects.placement import NodeRule
 from sandbox.engine.objects.quantity import Quantity

@@ -1,8 +1,6 @@
 """What happened, as data. Kubernetes' words and the plain sentence are both drawn from it when read."""
 
-from __future__ import annotations
-
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import ClassVar, Literal
 
 from sandbox.engine.records import Record
 
@@ -32,10 +30,7 @@ class Cause(Record, frozen=True, tag=True):
         return [(self.reason, message)] if message else []
 
 
-C = TypeVar("C", bound=Cause, covariant=True)
-
-
-class Occurrence(Record, Generic[C], frozen=True):
+class Occurrence[C: Cause](Record, frozen=True):
     at: int
     kind: str
     key: str  # namespace/name

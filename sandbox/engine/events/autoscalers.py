@@ -1,7 +1,5 @@
 """What the HorizontalPodAutoscaler controller reports."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import plural
 

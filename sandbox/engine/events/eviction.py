@@ -1,7 +1,5 @@
 """What the eviction manager reports."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.kubelet import Stopping
 from sandbox.engine.events.wording import bare, size, span

@@ -1,7 +1,5 @@
 """Images that cannot be pulled."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import span
 

@@ -1,7 +1,5 @@
 """What the Job and CronJob controllers report."""
 
-from __future__ import annotations
-
 from sandbox.engine.errors import Denial
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import span

@@ -1,7 +1,5 @@
 """What kubelets report, and what they would if Kubernetes had an event for it."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import bare, size, span
 

@@ -1,7 +1,5 @@
 """What happens when nodes are lost, tainted or drained."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import bare
 

@@ -1,7 +1,5 @@
 """What programs outside the sandbox report. Each has stored an Event of its own, so these record none."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 
 

@@ -1,7 +1,5 @@
 """What a sandbox that has opted in to rearranging does for a stuck pod. Stock Kubernetes does none of it."""
 
-from __future__ import annotations
-
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import bare, listed, plural
 

@@ -1,7 +1,5 @@
 """What comes of resizing a pod in place."""
 
-from __future__ import annotations
-
 import msgspec
 
 from sandbox.engine.events import Cause

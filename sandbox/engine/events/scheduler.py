@@ -1,7 +1,5 @@
 """What the scheduler reports."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

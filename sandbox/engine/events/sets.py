@@ -1,7 +1,5 @@
 """What the StatefulSet and DaemonSet controllers report in words of their own."""
 
-from __future__ import annotations
-
 from sandbox.engine.errors import Denial
 from sandbox.engine.events import Cause
 from sandbox.engine.events.wording import bare

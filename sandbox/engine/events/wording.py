@@ -1,7 +1,5 @@
 """Amounts, times and lists for plain sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.engine.records import SECOND

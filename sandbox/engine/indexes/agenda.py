@@ -1,7 +1,5 @@
 """The earliest row of a table of numbers."""
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 
 from sandbox.engine.state import Table

@@ -1,20 +1,12 @@
 """Finding things by selector, and selectors by thing, without a scan."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
-from typing import Generic, TypeVar
 
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Labels
 
-K = TypeVar("K", bound=Hashable)
-A = TypeVar("A")
-B = TypeVar("B")
-V = TypeVar("V")
 
-
-def file_under(index: dict[A, dict[B, V]], heading: A, key: B, value: V | None) -> None:
+def file_under[A, B, V](index: dict[A, dict[B, V]], heading: A, key: B, value: V | None) -> None:
     """Set or remove one entry of a two-level index, leaving no empty heading behind."""
     entries = index.get(heading)
     if value is not None:
@@ -28,7 +20,7 @@ def file_under(index: dict[A, dict[B, V]], heading: A, key: B, value: V | None) 
             del index[heading]
 
 
-class LabelIndex(Generic[K]):
+class LabelIndex[K: Hashable]:
     """Which labelled things of a namespace does this selector match?"""
 
     def __init__(self) -> None:
@@ -50,7 +42,7 @@ class LabelIndex(Generic[K]):
         return [key for key, labels in candidates.items() if selector.matches(labels)]
 
 
-class SelectorIndex(Generic[K]):
+class SelectorIndex[K: Hashable]:
     """Which selectors match these labels? Each is filed under one label that it insists on."""
 
     def __init__(self) -> None:

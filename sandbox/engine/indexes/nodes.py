@@ -1,10 +1,8 @@
 """Nodes as columns of arrays, so that each scheduler plugin can judge them all at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,6 @@ from sandbox.engine.records import Resource
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-T = TypeVar("T")
 _MOST_CACHED = 4096
 
 
@@ -93,7 +90,7 @@ class NodeTable:
     def column(self, of_node: Callable[[NodeShape], int]) -> Ints:
         return np.array([of_node(self.by_name[name]) for name in self.names], dtype=np.int64)
 
-    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that depends on the Node objects alone, kept until one of them changes."""
         if key not in self._derived:
             if len(self._derived) > _MOST_CACHED:

@@ -1,7 +1,5 @@
 """Pods by template, owner, label and node, and the two queues that are read off them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from heapq import heappop, heappush
 

@@ -1,7 +1,5 @@
 """Objects other than pods, by kind, namespace, owner and selector."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from operator import attrgetter

@@ -4,8 +4,6 @@ Each of these pods has a template to itself, and their controllers take one step
 them all at every step would make a rollout quadratic.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, insort
 from collections.abc import Collection
 from typing import Any

@@ -1,7 +1,5 @@
 """The kubelet's own check on a pod that arrives. It matters most when `nodeName` bypassed the scheduler."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a kubelet does for its node as a whole. Its work on single pods is in lifecycle.py."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller, by_serial

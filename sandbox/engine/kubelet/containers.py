@@ -1,7 +1,5 @@
 """Containers starting in turn, exiting and backing off, and the pod's phase that follows from them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """CPU: limits throttle, and a busy node is shared out by requests. Nothing is ever killed for it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -23,7 +21,7 @@ class _Cgroup(NamedTuple):
 def cpu_wanted(cluster: Cluster, pod: Pod) -> list[int]:
     """Millicores that each of `shape.every_container` would use if nothing held it back."""
     shape = cluster.shape(pod)
-    curves = map(container_cpu, shape.every_container, runs_of(pod, shape))
+    curves = map(container_cpu, shape.every_container, runs_of(pod, shape), strict=True)
     return [value_at(curve, cluster.now) for curve in curves]
 
 

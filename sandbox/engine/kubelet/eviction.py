@@ -4,8 +4,6 @@ A real kubelet measures every 10 s. Here the moment at which usage crosses a lin
 passes are played only from then on, at the times when the real ones would fall.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from msgspec.structs import replace

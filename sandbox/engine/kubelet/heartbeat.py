@@ -1,7 +1,5 @@
 """Whether a node's kubelet is there to act."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Memo

@@ -1,7 +1,5 @@
 """Pulling images. A pull takes no time of its own; what matters is that it can fail."""
 
-from __future__ import annotations
-
 from sandbox.engine.events.images import BACKING_OFF, FAILED, NEVER_PULLED
 from sandbox.engine.objects.containers import Container
 from sandbox.engine.objects.settings import Settings

@@ -1,7 +1,5 @@
 """What a kubelet does when one of its pods comes due."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster

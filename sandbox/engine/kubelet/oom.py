@@ -1,7 +1,5 @@
 """The kernel's OOM killer, with one process to a container."""
 
-from __future__ import annotations
-
 from heapq import nlargest
 
 from sandbox.engine.cluster import Cluster

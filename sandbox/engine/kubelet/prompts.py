@@ -1,7 +1,5 @@
 """Users telling containers what to do: `use` and `finish`."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.actions import Use

@@ -1,7 +1,5 @@
 """Resizing pods in place: first the node sets the room aside, then the containers' cgroups follow."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """How long pods take to start, run and stop: what their annotations say, or else the sandbox's Settings."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.containers import Container
 from sandbox.engine.objects.kinds import SINGLETON_NAME, resource_key

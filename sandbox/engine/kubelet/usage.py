@@ -1,7 +1,5 @@
 """What containers, pods and nodes really use."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.engine.cluster import Cluster
@@ -43,7 +41,7 @@ def container_storage(container: Container, run: Run) -> Curve:
 
 def charged_memory(pod: Pod, shape: PodShape, runs: Sequence[Run], since: int) -> list[Curve]:
     """Each container's memory with the files that it wrote to a tmpfs, which outlive it."""
-    charged = list(map(container_memory, shape.every_container, runs))
+    charged = list(map(container_memory, shape.every_container, runs, strict=True))
     files: dict[int, list[Curve]] = {}
     for name, curve in pod.volumes.items() if pod.volumes else ():
         if (volume := shape.empty_dirs[name]).in_memory:
@@ -68,7 +66,9 @@ def pod_storage(pod: Pod, shape: PodShape, since: int) -> Curve:
     if not is_restless(pod, shape):
         return NOTHING
     volumes = [curve for name, curve in (pod.volumes or {}).items() if not shape.empty_dirs[name].in_memory]
-    return total([*map(container_storage, shape.every_container, runs_of(pod, shape)), *volumes], since)
+    return total(
+        [*map(container_storage, shape.every_container, runs_of(pod, shape), strict=True), *volumes], since
+    )
 
 
 def is_restless(pod: Pod, shape: PodShape) -> bool:

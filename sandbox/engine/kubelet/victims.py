@@ -1,7 +1,5 @@
 """Whom the eviction manager chooses, and what it tells them."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.eviction import Evicted
 from sandbox.engine.kubelet import lifecycle
@@ -65,7 +63,8 @@ def _consumers(containers: Containers, resource: str) -> list[tuple[str, int, Qu
         usages = containers.usages()
     else:
         usages = [
-            value_at(c, containers.now) for c in map(container_storage, containers.specs, containers.runs)
+            value_at(c, containers.now)
+            for c in map(container_storage, containers.specs, containers.runs, strict=True)
         ]
     found = []
     if request := stated(containers.shape.spec, "requests").get(resource):

@@ -1,7 +1,5 @@
 """What emptyDir volumes hold, and the limits on a pod's use of disk."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

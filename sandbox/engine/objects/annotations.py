@@ -1,7 +1,5 @@
 """The `kubesandbox/` annotations, which say what Kubernetes objects cannot."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any

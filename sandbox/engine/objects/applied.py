@@ -1,7 +1,5 @@
 """What was last applied to an object. Records keep it in a field, and clients see kubectl's annotation."""
 
-from __future__ import annotations
-
 import msgspec
 
 from sandbox.engine.records import Applied, Json
@@ -21,7 +19,7 @@ def parsed(text: object) -> Json:
     """The annotation is the user's to write, so it may hold anything."""
     try:
         return msgspec.json.decode(text, type=Json) if isinstance(text, str) else {}
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return {}
 
 

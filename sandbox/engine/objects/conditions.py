@@ -1,7 +1,5 @@
 """Reading and writing `status.conditions`."""
 
-from __future__ import annotations
-
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.records import Json
 

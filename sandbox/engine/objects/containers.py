@@ -1,7 +1,5 @@
 """A pod's containers and emptyDir volumes, with what its annotations say that they do."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple
 
 from sandbox.engine.objects.curves import LARGEST, flat

@@ -1,7 +1,5 @@
 """Usage over time. It is piecewise linear, so the moment it crosses a line can be solved for."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise

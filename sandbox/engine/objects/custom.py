@@ -1,7 +1,5 @@
 """What a CustomResourceDefinition says about its kind. Its schema is not read."""
 
-from __future__ import annotations
-
 import msgspec
 
 from sandbox.engine.objects.kinds import Kind

@@ -1,7 +1,5 @@
 """Durations as Go writes them, and the simulated clock as timestamps."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache

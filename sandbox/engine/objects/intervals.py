@@ -1,7 +1,5 @@
 """Sets of a Job's completion indexes, written as `0-2,5`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The built-in kinds and their fields, from a table generated out of Kubernetes 1.34's OpenAPI document."""
 
-from __future__ import annotations
-
 from importlib.resources import files
 from typing import NamedTuple
 

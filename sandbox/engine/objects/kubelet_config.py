@@ -1,7 +1,5 @@
 """The part of a KubeletConfiguration that decides allocatable and eviction."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import msgspec

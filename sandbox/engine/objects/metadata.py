@@ -1,7 +1,5 @@
 """Object metadata, between its JSON form and the fields of a record."""
 
-from __future__ import annotations
-
 from sandbox.engine.identity import digest
 from sandbox.engine.records import Json, Owner, Resource, Template
 

@@ -1,7 +1,5 @@
 """A Node as its kubelet registers it, and the taints that mirror its conditions."""
 
-from __future__ import annotations
-
 from sandbox.engine.objects.annotations import PREFIX
 from sandbox.engine.objects.conditions import condition, with_condition
 from sandbox.engine.objects.kubelet_config import DISK_SIGNAL, MEMORY_SIGNAL, KubeletConfig, threshold

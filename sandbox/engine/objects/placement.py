@@ -1,7 +1,5 @@
 """A pod's rules about where it may run, parsed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A KubeSchedulerConfiguration, read into one profile for each scheduler name."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec

@@ -1,7 +1,5 @@
 """Resource quantities, parsed and printed as the API server does."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import Literal, NamedTuple

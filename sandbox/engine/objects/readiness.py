@@ -1,7 +1,5 @@
 """What keeps a pod whose containers run from being Ready."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.engine.objects.annotations import parse_annotations

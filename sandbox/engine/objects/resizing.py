@@ -1,7 +1,5 @@
 """A pod in the middle of a resize has three sets of resources: desired, allocated and actual."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.identity import digest

@@ -1,7 +1,5 @@
 """What a pod asks for in all, and the QoS class that follows from it."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from sandbox.engine.objects.quantity import Amounts, Quantity, add_to, amounts, raise_to

@@ -1,7 +1,5 @@
 """A CronJob's schedule. Kubernetes' dialect of cron is read here, and cronsim walks the calendar."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

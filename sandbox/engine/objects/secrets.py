@@ -1,7 +1,5 @@
 """A Secret is kept without its values."""
 
-from __future__ import annotations
-
 from sandbox.engine.objects.applied import LAST_APPLIED, parsed, text_of
 from sandbox.engine.records import Json
 

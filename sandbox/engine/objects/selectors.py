@@ -1,7 +1,5 @@
 """Label selectors, in their object and their text forms."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import lru_cache

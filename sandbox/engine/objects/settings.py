@@ -1,7 +1,5 @@
 """What a sandbox assumes about things that no Kubernetes object says. Applied like any other object."""
 
-from __future__ import annotations
-
 from fnmatch import fnmatchcase
 from typing import Annotated, NamedTuple
 

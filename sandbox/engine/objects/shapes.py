@@ -1,7 +1,5 @@
 """Pod templates and nodes, parsed once into what the scheduler and kubelets ask of them."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """The lines at which a node's kubelet starts to evict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The kinds that are served in two versions, of which one is stored."""
 
-from __future__ import annotations
-
 from sandbox.engine.records import Json
 
 EVENTS_API = "events.k8s.io/v1"

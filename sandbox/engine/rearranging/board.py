@@ -1,7 +1,5 @@
 """A copy of a cluster on which pods are moved by hand, and the scheduler's own filters judge each move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy

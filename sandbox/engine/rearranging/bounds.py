@@ -1,7 +1,5 @@
 """What counting alone proves about the whole cluster: that no plan exists, or how long one must be."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """With `rearrange: true` in the Settings, makes a plan whenever a pod is stuck, and carries it out."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller

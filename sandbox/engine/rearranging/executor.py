@@ -1,7 +1,5 @@
 """Carries out one plan at a time as an operator would: an action, a wait for its effects, the next."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

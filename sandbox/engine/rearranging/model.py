@@ -5,8 +5,6 @@ allows every plan that would work and some that would not: its minimum is a boun
 candidates.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

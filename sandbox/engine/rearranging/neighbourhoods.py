@@ -1,7 +1,5 @@
 """In a large cluster, the few nodes among which a short plan is most likely."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

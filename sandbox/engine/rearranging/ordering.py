@@ -4,8 +4,6 @@ A cordon can keep every waiting pod off a node, but cannot let one in and keep a
 one at a time, and a node is opened only when whoever would take it is welcome to.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which pods may be moved, and what takes the place of one that is."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cached_property
 

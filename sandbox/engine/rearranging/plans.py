@@ -1,7 +1,5 @@
 """What the planner is asked, and what it answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which pods have a say in where another may go, other than by the room that they take."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints
 from sandbox.engine.indexes.pods import Group

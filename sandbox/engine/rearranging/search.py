@@ -1,7 +1,5 @@
 """The search for the shortest plan: CP-SAT proposes which pods to move, and each set is put in order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@ They are written straight into the solver's own model, because OR-Tools' usual f
 which takes longer than most plans do.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import gcd
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 As few as will do: a replacement may land on any node, unless that could matter to a later turn.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The whole cluster as arrays: what is free, what may move, and how hard each pod is to rehouse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Containers' statuses."""
 
-from __future__ import annotations
-
 from sandbox.engine.events.images import waiting_message
 from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.containers import Role, in_run_order, undisturbed

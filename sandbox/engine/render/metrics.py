@@ -1,7 +1,5 @@
 """Usage as the metrics API reports it. Readings are of this instant, with none of a scrape's delay."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sandbox.engine.cluster import Cluster

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.objects.metadata import shared_metadata

@@ -1,7 +1,5 @@
 """Counting pods by node and by topology domain."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sandbox.engine.indexes.nodes import Ints, NodeTable

@@ -1,7 +1,5 @@
 """One scheduling cycle: filter, sample, score, choose."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

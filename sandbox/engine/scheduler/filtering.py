@@ -1,7 +1,5 @@
 """Which nodes can take a template's pod, and for each of the others, the first filter that said no."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ A plugin is made for one pod template, from the cluster as it stands, and then f
 of that template's own pods. So the replicas of a workload share one preparation.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 

@@ -1,7 +1,5 @@
 """DefaultPreemption: find the node where removing lower-priority pods does the least harm."""
 
-from __future__ import annotations
-
 from collections import Counter
 from heapq import nsmallest
 from typing import NamedTuple

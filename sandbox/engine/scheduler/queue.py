@@ -1,7 +1,5 @@
 """Taking pods from the queue, parking those that fit nowhere, and bringing them back."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.apiserver.pods import bound_to, delete_pod

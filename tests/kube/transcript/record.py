@@ -21,11 +21,16 @@ def _report_containers(cluster):
             running = {"ready": True, "started": True, "state": {"running": {"startedAt": since}}}
             report = {
                 "containerStatuses": [
-                    {"name": each["name"], "image": each["image"], **running} for each in pod["spec"]["containers"]
+                    {"name": each["name"], "image": each["image"], **running}
+                    for each in pod["spec"]["containers"]
                 ],
-                "conditions": [{"type": name, "status": "True", "lastTransitionTime": since} for name in _CONDITIONS],
+                "conditions": [
+                    {"type": name, "status": "True", "lastTransitionTime": since} for name in _CONDITIONS
+                ],
             }
-            cluster.call("PATCH", f"{path_of('Pod', pod['metadata'])}/status", json={"status": report}, headers=MERGE)
+            cluster.call(
+                "PATCH", f"{path_of('Pod', pod['metadata'])}/status", json={"status": report}, headers=MERGE
+            )
 
 
 def record():

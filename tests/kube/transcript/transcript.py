@@ -53,7 +53,9 @@ def play(environment, wait):
             text=True,
             timeout=120,
         )
-        yield f"$ {command}\n{masked(done.stdout)}" + (f"[exit {done.returncode}]\n" if done.returncode else "")
+        yield f"$ {command}\n{masked(done.stdout)}" + (
+            f"[exit {done.returncode}]\n" if done.returncode else ""
+        )
         if _CHANGES.search(command) and not done.returncode:
             wait(REACTION)
 

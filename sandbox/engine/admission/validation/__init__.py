@@ -1,7 +1,5 @@
 """Is a decoded object valid? Covers what users get wrong and all that the engine relies on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sandbox.engine.admission.validation import (

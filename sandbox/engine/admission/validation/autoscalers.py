@@ -1,7 +1,5 @@
 """HorizontalPodAutoscalers."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import Problems, dns_label, path_segment
 from sandbox.engine.admission.validation.resources import check_container_resource_name
 from sandbox.engine.admission.workloads import METRIC_SOURCES, MODELLED_METRICS

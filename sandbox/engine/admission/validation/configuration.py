@@ -1,7 +1,5 @@
 """Files of settings, and storage."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sandbox.engine.admission.decoding import decode

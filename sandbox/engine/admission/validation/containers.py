@@ -1,7 +1,5 @@
 """A container's ports, variables, probes and hooks."""
 
-from __future__ import annotations
-
 import re
 
 from sandbox.engine.admission.validation.fields import Problems, check_own_name

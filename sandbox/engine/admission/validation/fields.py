@@ -1,11 +1,8 @@
 """Collecting what is wrong with an object, in the API server's words."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Callable
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from sandbox.engine.objects.annotations import PREFIX, parse_annotation

@@ -1,7 +1,5 @@
 """A Job's podFailurePolicy, successPolicy and podReplacementPolicy."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

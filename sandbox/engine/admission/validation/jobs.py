@@ -1,7 +1,5 @@
 """Jobs and CronJobs."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation import job_policies
 from sandbox.engine.admission.validation.fields import Problems, check_selector, dns_label, dns_subdomain
 from sandbox.engine.admission.validation.workloads import check_template

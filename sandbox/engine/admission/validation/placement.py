@@ -1,7 +1,5 @@
 """Affinity, spread constraints, tolerations and taints."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import (
     Problems,
     as_go,

@@ -1,7 +1,5 @@
 """A pod's spec, and what may change in it."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.containers import check_containers
 from sandbox.engine.admission.validation.fields import (
     Problems,

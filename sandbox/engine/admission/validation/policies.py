@@ -1,7 +1,5 @@
 """Quotas, limit ranges, priority classes and disruption budgets."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import (
     Problems,
     as_go,

@@ -1,7 +1,5 @@
 """What may change in a pod through its `resize` subresource."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.objects.annotations import MIRROR
 from sandbox.engine.objects.resources import COMPUTE, has_pod_level_resources, is_sidecar, qos_class

@@ -1,7 +1,5 @@
 """Requests and limits."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import NEGATIVE, Problems, qualified_name
 from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.objects.resources import COMPUTE, container_total, is_extended, stated

@@ -1,7 +1,5 @@
 """StatefulSets, DaemonSets and their ControllerRevisions."""
 
-from __future__ import annotations
-
 import re
 
 from sandbox.engine.admission.validation.configuration import SCHEDULING_CHECKS

@@ -1,7 +1,5 @@
 """A pod's volumes, and its containers' mounts of them."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import Problems, check_own_name
 from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.records import Json

@@ -1,7 +1,5 @@
 """Deployments and ReplicaSets, and the parts that every workload shares."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.validation.fields import (
     Problems,
     as_go,

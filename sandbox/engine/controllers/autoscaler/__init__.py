@@ -4,8 +4,6 @@ Upstream looks every 15 s. This looks at the same moments, but sleeps through th
 find what it found last time.
 """
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.admission.objects import MOST_PODS

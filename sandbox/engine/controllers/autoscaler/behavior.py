@@ -1,7 +1,5 @@
 """From the replicas that metrics ask for to those that an autoscaler sets: stabilisation, then limits."""
 
-from __future__ import annotations
-
 from math import ceil
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """From the usage of a workload's pods to the number of replicas that one metric asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil
@@ -171,7 +169,7 @@ def turning_points(cluster: Cluster, metrics: list[Json], pods: list[Pod]) -> It
     for resource in resources:
         for pod in neighbours if resource == "cpu" else running:
             shape = cluster.shape(pod)
-            for curve in map(_CURVES[resource], shape.containers, runs_of(pod, shape)):
+            for curve in map(_CURVES[resource], shape.containers, runs_of(pod, shape), strict=False):
                 yield from (
                     max(at, now) for (at, low), (end, high) in pairwise(curve) if end > now and low != high
                 )

@@ -1,7 +1,5 @@
 """One pod on each node that suits it."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.workloads import TEMPLATE_GENERATION_NOTE
 from sandbox.engine.apiserver.pods import delete_pod
 from sandbox.engine.cluster import Cluster, Controller

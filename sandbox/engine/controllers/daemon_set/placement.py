@@ -1,7 +1,5 @@
 """Which nodes a DaemonSet wants a pod on, and how a pod is tied to its node."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from sandbox.engine.indexes.nodes import NodeTable

@@ -1,7 +1,5 @@
 """A DaemonSet's rolling update: delete first within maxUnavailable, or create first within maxSurge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A DaemonSet's pods node by node. Nodes with just one available pod that belongs there are only counted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from heapq import merge
 

@@ -1,7 +1,5 @@
 """Deployments: one ReplicaSet for each template, sized so as to move from the old ones to the new."""
 
-from __future__ import annotations
-
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers import retries
 from sandbox.engine.controllers.deployment import status, strategies

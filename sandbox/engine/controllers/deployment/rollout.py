@@ -1,7 +1,5 @@
 """A Deployment with its ReplicaSets, for the length of one sync."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.apiserver import resources
@@ -11,7 +9,7 @@ from sandbox.engine.identity import template_hash
 from sandbox.engine.indexes.resources import oldest_first, pod_selector
 from sandbox.engine.objects.kinds import KINDS
 from sandbox.engine.objects.metadata import owner_of, owner_reference, scaled
-from sandbox.engine.objects.secrets import LAST_APPLIED
+from sandbox.engine.objects.applied import LAST_APPLIED
 from sandbox.engine.records import Json, Labels, Resource
 
 HASH = "pod-template-hash"
@@ -36,7 +34,7 @@ def noted(resource: Resource, annotation: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 12 else None
 
 
-def _same_template(one: Json, other: Json) -> bool:
+def same_template(one: Json, other: Json) -> bool:
     def unhashed(metadata: Json) -> Json:
         return metadata | {"labels": metadata.get("labels", {}) | {HASH: ""}}
 
@@ -62,7 +60,7 @@ class Rollout:
         self.old: list[Resource] = []  # oldest first
         self.just_created, self.new_name = False, ""
         for each in self._claim():
-            if not self.new and _same_template(each.spec["template"], self.spec["template"]):
+            if not self.new and same_template(each.spec["template"], self.spec["template"]):
                 self.new = each
             else:
                 self.old.append(each)

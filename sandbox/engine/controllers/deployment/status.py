@@ -1,7 +1,5 @@
 """A Deployment's counters and conditions."""
 
-from __future__ import annotations
-
 from sandbox.engine.controllers.deployment.rollout import Rollout, counted, wanted
 from sandbox.engine.controllers.replicas import counters
 from sandbox.engine.events.workloads import TimedOut

@@ -1,7 +1,5 @@
 """How many pods each ReplicaSet should have next."""
 
-from __future__ import annotations
-
 from sandbox.engine.controllers.deployment.rollout import DESIRED, MOST, Rollout, counted, noted, wanted
 from sandbox.engine.records import Resource
 

@@ -1,7 +1,5 @@
 """Running pods until enough of them have succeeded, or too many have failed."""
 
-from __future__ import annotations
-
 from sandbox.engine.admission.workloads import managed_elsewhere
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers import retries

@@ -3,8 +3,6 @@
 Upstream holds such pods back with a finalizer. Here each outcome is written down as it happens.
 """
 
-from __future__ import annotations
-
 from typing import Literal
 
 from sandbox.engine.cluster import Cluster

@@ -1,7 +1,5 @@
 """Keeping the right number of a Job's pods running."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from sandbox.engine.apiserver.pods import PodMaker, delete_pod

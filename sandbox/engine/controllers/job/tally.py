@@ -1,7 +1,5 @@
 """How a Job's pods have fared, and what that means for it: when to try again, and whether it is over."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Pods with fixed names, created from the lowest ordinal up and replaced from the highest down."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from sandbox.engine.apiserver.pods import delete_pod

@@ -1,7 +1,5 @@
 """The PersistentVolumeClaims of a StatefulSet's pods. Who owns a claim decides when it is deleted."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from sandbox.engine.apiserver import resources

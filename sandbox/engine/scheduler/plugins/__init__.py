@@ -1,7 +1,5 @@
 """Upstream's plugins, by their names. A profile says which of them run, and with what weight."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sandbox.engine.cluster import Cluster

@@ -1,7 +1,5 @@
 """Scores by how much of each node would be requested: how full it would be, and how evenly."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Two pods cannot hold the same host port on one node."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sandbox.engine.cluster import Cluster

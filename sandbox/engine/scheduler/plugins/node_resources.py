@@ -1,7 +1,5 @@
 """Fit is judged on requests. Real usage is the kubelet's business."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

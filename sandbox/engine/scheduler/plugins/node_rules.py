@@ -1,7 +1,5 @@
 """Plugins that compare a pod with Node objects alone: cordons, taints, node affinity and images."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sandbox.engine.cluster import Cluster

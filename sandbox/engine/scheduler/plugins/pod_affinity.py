@@ -1,7 +1,5 @@
 """InterPodAffinity: the pod's terms about others, and others' terms about it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

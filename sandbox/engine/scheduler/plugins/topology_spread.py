@@ -1,7 +1,5 @@
 """PodTopologySpread: keep the pods that a selector matches even across the values of a node label."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import log
 

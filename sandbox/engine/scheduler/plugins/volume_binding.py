@@ -1,7 +1,5 @@
 """A pod needs its claims to exist, and its node to be within reach of their volumes."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sandbox.engine.cluster import Cluster
