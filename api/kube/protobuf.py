@@ -58,7 +58,8 @@ def _as_json(message: Any) -> Json:
 
 def _value(raw: Any) -> Any:
     if isinstance(raw, Message):
-        return _WRAPPERS.get(raw.DESCRIPTOR.name, _as_json)(raw)
+        unwrap = _WRAPPERS.get(raw.DESCRIPTOR.name)
+        return unwrap(raw) if unwrap else _as_json(raw)
     return b64encode(raw).decode() if isinstance(raw, bytes) else raw
 
 

@@ -38,7 +38,7 @@ def get(call: Call, cache: WatchCache) -> Answer:
 
 def list_page(call: Call, cache: WatchCache) -> Answer:
     """Every page of a list shows the same moment."""
-    selection, limit = Selection(call), max(call.request.number("limit") or 0, 0)
+    selection, limit = Selection(call.address, call.request.query), max(call.request.number("limit") or 0, 0)
     version, start = _start(call, cache, limit)
     try:
         listing = cache.listed(call.address.kind.name, version)
@@ -78,7 +78,7 @@ def _start(call: Call, cache: WatchCache, limit: int) -> tuple[int, str]:
 
 
 def metrics(call: Call, cache: WatchCache) -> Answer:
-    address, selection = call.address, Selection(call)
+    address, selection = call.address, Selection(call.address, call.request.query)
     subjects = cache.listed(address.kind.name.removesuffix("Metrics"), cache.version)
     records = [each.record for each in within(subjects, selection.prefix) if selection.matches(each)]
     playback.play_slice(call.sandbox.id)  # the engine's clock trails while nothing is due

@@ -37,7 +37,9 @@ def delete(call: Call) -> Answer:
 
 def delete_collection(call: Call, cache: WatchCache) -> Answer:
     address, asked, version = call.address, options.delete_options(call.request), cache.version
-    chosen = list(filter(Selection(call).matches, cache.listed(address.kind.name, version)))
+    chosen = list(
+        filter(Selection(call.address, call.request.query).matches, cache.listed(address.kind.name, version))
+    )
     everything = Target(
         address.kind.name, address.namespace, names=tuple(each.record.name for each in chosen)
     )

@@ -1,10 +1,10 @@
 """Which objects a list or a watch is about: its namespace, its label selector and its field selector."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from api.kube.call import Call
+from api.kube.call import Address
 from sandbox.engine.errors import ApiError
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.objects.versions import EVENT_FIELDS, EVENTS_API
@@ -17,7 +17,9 @@ _FIELDS = {
         "spec.nodeName", "spec.restartPolicy", "spec.schedulerName", "spec.serviceAccountName",
         "spec.hostNetwork", "status.phase", "status.podIP", "status.podIPs", "status.nominatedNodeName",
     ),
-    "Event": (*(f"involvedObject.{each}" for each in _REFERENCE), "reason", "reportingComponent", "source", "type"),
+    "Event": (
+        *(f"involvedObject.{each}" for each in _REFERENCE), "reason", "reportingComponent", "source", "type",
+    ),
     "Node": ("spec.unschedulable",),
     "Namespace": ("status.phase",),
     "Secret": ("type",),
@@ -39,14 +41,14 @@ _TERM = re.compile(r"(.*?)(!=|==|=)(.*)", re.DOTALL)
 
 
 class Selection:
-    def __init__(self, call: Call) -> None:
-        address, query = call.address, call.request.query
+    def __init__(self, address: Address, query: Mapping[str, str]) -> None:
         self.prefix = f"{address.namespace}/" if address.namespace else ""
         try:
             self._labels = Selector.parse(query.get("labelSelector", ""))
         except ValueError as error:
             raise ApiError(400, f"unable to parse requirement: {error}") from None
-        self._terms = [_term(call, text) for text in _TERMS.findall(query.get("fieldSelector", ""))]
+        fields = query.get("fieldSelector", "")
+        self._terms = [_term(address, text, fields) for text in _TERMS.findall(fields)]
         if address.name:
             self._terms.append((_reader("metadata.name"), True, address.name))
         self.narrows = bool(self._terms or self._labels.requirements)
@@ -59,16 +61,15 @@ class Selection:
         )
 
 
-def _term(call: Call, text: str) -> tuple[Callable[[Stored], str], bool, str]:
+def _term(address: Address, text: str, whole: str) -> tuple[Callable[[Stored], str], bool, str]:
     parts = _TERM.fullmatch(text)
     if not parts:
-        whole = call.request.query["fieldSelector"]
         raise ApiError(400, f"invalid selector: '{whole}'; can't understand '{text}'")
     label, sign, value = parts.groups()
-    if call.address.api_version == EVENTS_API:
+    if address.api_version == EVENTS_API:
         first, dot, rest = label.partition(".")
         label = EVENT_FIELDS.get(first, first) + dot + rest
-    own = _FIELDS.get(call.address.kind.name)
+    own = _FIELDS.get(address.kind.name)
     if label not in ("metadata.name", "metadata.namespace", *(own or ())):
         only = f'"{label}" is not a known field selector: only "metadata.name", "metadata.namespace"'
         raise ApiError(400, f"field label not supported: {label}" if own else only)

@@ -29,7 +29,7 @@ class Watch:
     def __init__(self, call: Call, cache: WatchCache) -> None:
         request = call.request
         self._call, self._cache, self._kind = call, cache, call.address.kind.name
-        self._selection = Selection(call)
+        self._selection = Selection(call.address, call.request.query)
         self._bookmarks = request.flag("allowWatchBookmarks")
         self._ends = time.monotonic() + (request.number("timeoutSeconds") or LONGEST_SECONDS)
         asked = request.number("resourceVersion")

@@ -39,7 +39,7 @@ class Value(NamedTuple):
 
 
 def admitted(cluster: Cluster, namespace: str, name: str, template: Json) -> Admitted:
-    """A dry run. A controller's last refusal can be a quarter of an hour old, and about a cause since cured."""
+    """A dry run. A controller's last refusal can be 1,000 s old, and about a cause since cured."""
     described = {f: v for f, v in template.get("metadata", {}).items() if f in ("labels", "annotations")}
     metadata = described | {"namespace": namespace, "name": name}
     spec, shape = for_pod(template["spec"]), None

@@ -86,7 +86,8 @@ def held_drains(cluster: Cluster) -> Iterator[tuple[Resource, Resource, Pod]]:
 
 
 def stalled_drain(bench: Bench, node: Resource, budget: Resource, pod: Pod) -> Problem:
-    summary = f"The drain of {node.name} waits for {bare(pod.key)}, which the budget {budget.name} guards: {_arithmetic(budget)}."
+    guarded = f"{bare(pod.key)}, which the budget {budget.name} guards"
+    summary = f"The drain of {node.name} waits for {guarded}: {_arithmetic(budget)}."
     message = "Cannot evict pod as it would violate the pod's disruption budget."
     if budget.status["desiredHealthy"] < budget.status["expectedPods"]:
         no_fix = "The drain goes on by itself once the budget's other pods are ready again."

@@ -18,6 +18,7 @@ def kubectl(sim: Simulation, action: Json) -> list[str]:
     parsed = read_action(action)
     if isinstance(parsed, actions.Apply):
         return _apply(parsed.objects)
+    assert not isinstance(parsed, actions.Create)  # only the Kubernetes API has it
     target = parsed.target
     kind = kind_for(sim.cluster, target.kind)
     if kind.name in SINGLETONS:

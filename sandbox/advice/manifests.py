@@ -8,6 +8,7 @@ from sandbox.engine.admission.decoding import DecodingError, decode
 from sandbox.engine.admission.defaults import CONSTANTS
 from sandbox.engine.admission.pods import tolerate_node_loss
 from sandbox.engine.admission.queueing import without_gate
+from sandbox.engine.admission.workloads import generated_labels
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.kinds import FIELDS, KINDS, MERGES, WORKLOADS
 from sandbox.engine.records import Json, Labels, Pod, Resource
@@ -15,7 +16,7 @@ from sandbox.formats.yaml_out import to_yaml
 
 _SET_BY_ADMISSION = ("priority", "preemptionPolicy", "overhead")
 _NOT_THE_USERS = ("deployment.kubernetes.io/", "deprecated.daemonset.", limit_range.NOTE)
-_JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")  # fmt: skip
+_JOB_LABELS = tuple(generated_labels("", ""))
 
 
 def envelope(kind: str, name: str, namespace: str = "", **body: Any) -> Json:
@@ -192,7 +193,8 @@ def _list_patch(old: list[Json], new: list[Json], type_name: str, key: str) -> l
 def diff(old: Json | None, new: Json) -> str:
     """Unified, of their YAML."""
     before, after = (to_yaml(concise(each)).splitlines(keepends=True) if each else [] for each in (old, new))
-    names = [
-        f"{each['kind'].lower()}/{each['metadata']['name']}" if each else "/dev/null" for each in (old, new)
-    ]
-    return "".join(difflib.unified_diff(before, after, *names))
+    return "".join(difflib.unified_diff(before, after, _path(old) if old else "/dev/null", _path(new)))
+
+
+def _path(item: Json) -> str:
+    return f"{item['kind'].lower()}/{item['metadata']['name']}"

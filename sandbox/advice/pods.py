@@ -138,10 +138,8 @@ def _death(cluster: Cluster, pod: Pod) -> str:
 def _unbound(cluster: Cluster, pod: Pod, shape: PodShape) -> Standing:
     if shape.queued:
         denial = quota_queue.obstacle(cluster, pod)
-        return Standing(
-            "pending",
-            f"it waits in the quota queue, which is not stock Kubernetes{f': {denial.because()}' if denial else ''}",
-        )
+        why = f": {denial.because()}" if denial else ""
+        return Standing("pending", f"it waits in the quota queue, which is not stock Kubernetes{why}")
     if shape.gated:
         gates = _gates([gate.get("name", "") for gate in shape.spec["schedulingGates"]])
         return Standing("pending", f"it is held back by the scheduling {gates}")
@@ -174,7 +172,8 @@ def _turned_away(ending: Ending) -> str:
         return ending.message.rstrip(". ")
     resource, (requested, used, capacity) = figures[1], map(int, figures.groups()[1:])
     left = amount(resource, max(capacity - used, 0)).removesuffix(f" of {resource}")
-    return f"its kubelet turned it away, since it needs {amount(resource, requested)} and the node had {left} free"
+    needs = amount(resource, requested)
+    return f"its kubelet turned it away, since it needs {needs} and the node had {left} free"
 
 
 _VERDICTS: dict[PodState, str] = {
@@ -203,9 +202,8 @@ def details(cluster: Cluster, pod: Pod) -> list[str]:
     shape, state, found = cluster.shape(pod), standing(cluster, pod).state, running.remarks(cluster, pod)
     if shape.queued:
         line = [each.key for each in quota_queue.in_line(cluster, pod.namespace)]
-        found.append(
-            f"It is number {line.index(pod.key) + 1:,} of {len(line):,} in line: higher priority first, then oldest first."
-        )
+        place = f"{line.index(pod.key) + 1:,} of {len(line):,}"
+        found.append(f"It is number {place} in line: higher priority first, then oldest first.")
     if state == "pending" and pod.decision:
         found += preemption(pod.decision, shape)
         if pod.decision.shortages:

@@ -64,12 +64,12 @@ def _beyond_kubernetes(case: Case) -> str:
     if not case.as_sent and health.runs_well(case.cluster, case.subject):
         return "It has all its pods again, and nothing that is known of their usage calls for a change."
     if case.obstacles and kinds.VOLUMES in case.obstacles.fewest and not case.obstacles.only_short_of_room():
-        return "It needs a PersistentVolume that one of its nodes can reach, and only you know what storage there is."
+        return "It needs a PersistentVolume that its nodes can reach. Only you know what storage there is."
     if case.denial or not case.pod or case.casualty:
         return ""
     state = standing(case.cluster, case.pod).state
     if state in ("crash-looping", "not-ready", "starting", "failed") and case.pod.started is not None:
-        return "The fault is in the container or its image, and no earlier revision that works is left to go back to."
+        return "The fault is in the container or its image, and no revision that works is left to go back to."
     return ""
 
 

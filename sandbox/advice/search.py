@@ -100,9 +100,9 @@ class Search:
             chain, case = waiting.popleft()
             for longer in self._extensions(chain, case):
                 setback = self._try(longer)
-                if setback and (next_case := setback.next_case) and len(longer) < _LONGEST_CHAIN:
-                    if (next_case.subject, next_case.signature) != (case.subject, case.signature):
-                        waiting.append((longer, next_case))
+                next_case = setback.next_case if setback and len(longer) < _LONGEST_CHAIN else None
+                if next_case and (next_case.subject, next_case.signature) != (case.subject, case.signature):
+                    waiting.append((longer, next_case))
         self.proven.sort(key=lambda each: (each.tier, len(each.outcome.stopped), len(each.changes)))
         return self
 
@@ -172,9 +172,7 @@ class Search:
         subject = Subject(manifest["kind"], self.case.subject.namespace, self.case.subject.name)
         if outcome.refusals:
             refusal = outcome.refusals[0]
-            own = (refusal.kind, refusal.name) == (subject.kind, subject.name) and {"apply"} == actions[
-                -1
-            ].keys()
+            own = "apply" in actions[-1] and (refusal.kind, refusal.name) == (subject.kind, subject.name)
             again = refused_case(outcome.fork, manifest) if own else None
             return Setback(f"the API server refuses it: {refusal.message}", again)
         if not health.runs_well(cluster, subject):

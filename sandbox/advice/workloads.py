@@ -72,7 +72,7 @@ def counts(workload: Resource) -> Counts:
         return Counts(*[status.get(field, 0) for field in fields])
     if workload.kind == "Job":
         succeeded = status.get("succeeded", 0)
-        wanted: int = spec.get("completions", spec["parallelism"])
+        wanted: int = spec["completions" if "completions" in spec else "parallelism"]
         if holds(status, "Complete"):
             wanted = succeeded
         return Counts(wanted, succeeded, wanted)

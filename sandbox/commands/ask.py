@@ -1,13 +1,15 @@
 """`kubesandbox ask`: play files with no server, and answer a what-if about the cluster they leave."""
 
-from typing import TYPE_CHECKING
-
 import click
+lazy import msgspec
 
 from sandbox.commands import playing
-
-if TYPE_CHECKING:
-    from sandbox.advice.questions.types import Question
+lazy from sandbox.advice.questions import Unanswerable, ask
+lazy from sandbox.advice.questions.types import Question
+lazy from sandbox.advice.reading import QUESTIONS, read_question
+lazy from sandbox.report import advice as report
+lazy from sandbox.report.ending import ending_of
+lazy from sandbox.report.progress import progress
 
 
 @click.command("ask", short_help="Answer a what-if, such as whether losing a node is survived.")
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 @click.pass_context
 def command(
     ctx: click.Context,
+    /,
     question: str,
     files: tuple[str, ...],
     steps: int | None,
@@ -55,11 +58,6 @@ def command(
       kubesandbox ask replicas --about deployment/web nodes.yaml app.yaml
       kubesandbox ask fewest-nodes --cpu 8 --memory 32Gi manifests/ -o json
     """
-    from sandbox.advice.questions import Unanswerable, ask
-    from sandbox.report import advice as report
-    from sandbox.report.ending import ending_of
-    from sandbox.report.progress import progress
-
     with playing.reading_input(Unanswerable), progress() as tell:
         asked = _question(question, {name: value for name, value in options.items() if value is not None})
         scenario, notices = playing.read(files, seed, steps)
@@ -72,10 +70,6 @@ def command(
 
 
 def _question(name: str, options: dict[str, str]) -> Question:
-    import msgspec
-
-    from sandbox.advice.reading import QUESTIONS, read_question
-
     if name not in QUESTIONS:
         raise click.UsageError(f"QUESTION comes first, and is one of {', '.join(QUESTIONS)}.")
     fields = QUESTIONS[name].__struct_fields__

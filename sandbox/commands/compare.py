@@ -3,6 +3,11 @@
 import click
 
 from sandbox.commands import playing
+lazy from sandbox.advice.compare import compare
+lazy from sandbox.formats.files import STANDARD_INPUT
+lazy from sandbox.report import advice as report
+lazy from sandbox.report.ending import ending_of, origin_of
+lazy from sandbox.report.progress import progress
 
 
 @click.command("compare", short_help="Play two alternatives, and show them side by side.")
@@ -29,12 +34,6 @@ def command(first: str, second: str, base: tuple[str, ...], seed: int | None, ou
       kubesandbox compare today.yaml proposal.yaml
       kubesandbox compare --base nodes.yaml --base v1.yaml surge.yaml recreate.yaml
     """
-    from sandbox.advice.compare import compare
-    from sandbox.formats.files import STANDARD_INPUT
-    from sandbox.report import advice as report
-    from sandbox.report.ending import ending_of, origin_of
-    from sandbox.report.progress import progress
-
     if STANDARD_INPUT in base or first == second == STANDARD_INPUT:
         raise click.UsageError("Standard input can be read only once, so `-` may be one of A and B.")
     with playing.reading_input(), progress() as tell:

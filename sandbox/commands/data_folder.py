@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
+lazy import django
+lazy from django.core.exceptions import ImproperlyConfigured
+lazy from django.db import DatabaseError
 
 from sandbox.home import DATA_DIR_VARIABLE, data_dir, use_settings
 
@@ -19,10 +22,6 @@ data_dir_option = click.option(
 @contextmanager
 def django_on(folder: Path | None) -> Iterator[None]:
     """Set Django up on the folder, and word what commonly goes wrong with it."""
-    import django
-    from django.core.exceptions import ImproperlyConfigured
-    from django.db import DatabaseError
-
     use_settings(folder)
     try:
         django.setup()

@@ -1,9 +1,12 @@
 from pathlib import Path
 
 import click
+lazy from django.db import connection, transaction
 
 from sandbox.commands.data_folder import data_dir_option, django_on
 from sandbox.home import data_dir, last_address
+lazy from sandbox.models import Sandbox
+lazy from sandbox.store import tokens
 
 
 @click.command("list")
@@ -12,11 +15,6 @@ from sandbox.home import data_dir, last_address
 def command(folder: Path | None, url: str | None) -> None:
     """Print a new edit link to each sandbox, latest first."""
     with django_on(folder):
-        from django.db import connection, transaction
-
-        from sandbox.models import Sandbox
-        from sandbox.store import tokens
-
         ever_served = Sandbox._meta.db_table in connection.introspection.table_names()
         sandboxes = list(Sandbox.objects.order_by("-created")) if ever_served else []
         with transaction.atomic():

@@ -1,16 +1,20 @@
-"""What the commands that need no server share. Their other imports are late, so that --help is instant."""
+"""What the commands that need no server share. Imports are lazy, so that --help is instant."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from sandbox.advice.types import Subject
-    from sandbox.formats.scenarios import Scenario
+lazy from sandbox.advice.reading import subject
+lazy from sandbox.advice.types import Subject
+lazy from sandbox.formats.documents import read_documents
+lazy from sandbox.formats.errors import InputError
+lazy from sandbox.formats.files import STANDARD_INPUT, read_files
+lazy from sandbox.formats.scenarios import Scenario, scenario_of
+lazy from sandbox.lessons import lessons
+lazy from sandbox.report.screen import printable
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 output_option = click.option(
@@ -30,19 +34,15 @@ class BadInput(click.ClickException):
 
 @contextmanager
 def reading_input(*other_faults: type[Exception]) -> Iterator[None]:
-    from sandbox.formats.errors import InputError
-    from sandbox.report.screen import printable
-
+    faults: tuple[type[Exception], ...] = (InputError, *other_faults)
     try:
         yield
-    except (InputError, *other_faults) as error:
+    except faults as error:
         raise BadInput(printable(str(error))) from None
 
 
 def read(files: Sequence[str], seed: int | None, steps: int | None = None) -> tuple[Scenario, list[str]]:
     """The scenario to play, and notices of what was assumed."""
-    from sandbox.formats.errors import InputError
-
     scenario, notices = _files_or_puzzle(files)
     if steps and steps > len(scenario.steps):
         raise InputError(f"the last step is number {len(scenario.steps)}", field="--steps")
@@ -51,9 +51,6 @@ def read(files: Sequence[str], seed: int | None, steps: int | None = None) -> tu
 
 def read_subject(option: str, written: str, namespace: str | None, usual_kind: str) -> Subject:
     """From `KIND/NAME`, or a name alone."""
-    from sandbox.advice.reading import subject
-    from sandbox.formats.errors import InputError
-
     kind, _, name = written.rpartition("/")
     if not name or "/" in kind:
         raise InputError("expected NAME or KIND/NAME, such as deployment/web", field=option)
@@ -64,12 +61,6 @@ def read_subject(option: str, written: str, namespace: str | None, usual_kind: s
 
 
 def _files_or_puzzle(files: Sequence[str]) -> tuple[Scenario, list[str]]:
-    from sandbox.formats.documents import read_documents
-    from sandbox.formats.errors import InputError
-    from sandbox.formats.files import STANDARD_INPUT, read_files
-    from sandbox.formats.scenarios import scenario_of
-    from sandbox.lessons import lessons
-
     name = files[0]
     could_be_a_slug = name.replace("-", "").isalnum() and len(name) < 100 and name != STANDARD_INPUT
     if len(files) > 1 or not could_be_a_slug or Path(name).exists():

@@ -5,6 +5,8 @@ import shlex
 import click
 
 from sandbox.commands import playing
+lazy from sandbox.report.outcome import outcome_of
+lazy from sandbox.report.terminal import show
 
 
 @click.command("run", short_help="Play manifests, a scenario or a puzzle, with no server.")
@@ -27,9 +29,6 @@ def command(ctx: click.Context, files: tuple[str, ...], seed: int | None, output
       kubesandbox run nodes.yaml manifests/
       helm template ./chart | kubesandbox run - -o json
     """
-    from sandbox.report.outcome import outcome_of
-    from sandbox.report.terminal import show
-
     with playing.reading_input():
         scenario, notices = playing.read(files, seed)
     outcome = outcome_of(scenario, notices)

@@ -8,6 +8,7 @@ import click
 
 from sandbox.commands.data_folder import data_dir_option, django_on
 from sandbox.home import DEFAULT_PORT, data_dir
+lazy from sandbox import server
 
 
 @click.command("serve")
@@ -19,7 +20,6 @@ from sandbox.home import DEFAULT_PORT, data_dir
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def command(port: int | None, host: str, folder: Path | None, no_browser: bool) -> None:
     """Start the server and open the page."""
-    from sandbox import server
 
     def announce(address: str) -> None:
         click.echo(f"kubesandbox is at {address}/")

@@ -3,6 +3,10 @@
 import click
 
 from sandbox.commands import playing
+lazy from sandbox.advice.advise import advise
+lazy from sandbox.report import advice as report
+lazy from sandbox.report.ending import ending_of
+lazy from sandbox.report.progress import progress
 
 
 @click.command("why", short_help="Say why something is stuck, with fixes that were tried.")
@@ -36,11 +40,6 @@ def command(
       kubesandbox why nodes.yaml app.yaml --about deployment/web -n shop
       helm template ./chart | kubesandbox why - -o json
     """
-    from sandbox.advice.advise import advise
-    from sandbox.report import advice as report
-    from sandbox.report.ending import ending_of
-    from sandbox.report.progress import progress
-
     if namespace and not about:
         raise click.UsageError("--namespace goes with --about.")
     with playing.reading_input(), progress() as tell:

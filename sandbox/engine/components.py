@@ -18,6 +18,7 @@ from sandbox.engine.controllers.resource_quota import QUOTA
 from sandbox.engine.controllers.stateful_set import STATEFUL_SET
 from sandbox.engine.controllers.taint_eviction import TAINT_EVICTION
 from sandbox.engine.kubelet.components import KUBELET
+from sandbox.engine.rearranging.controller import REARRANGING
 from sandbox.engine.scheduler.queue import SCHEDULING
 
 # Watchers run in this order. The quota's comes first, so that what a departed pod held is free again
@@ -44,5 +45,6 @@ CONTROLLERS = (
     POD_COLLECTOR,
     SWEEPER,
     DRAIN,
+    *REARRANGING,
     EVENTS,
 )

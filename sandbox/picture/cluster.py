@@ -7,6 +7,7 @@ from sandbox.advice import workloads
 from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.indexes.resources import oldest_first
+from sandbox.engine.kubelet.timing import settings_of
 from sandbox.engine.objects.kinds import SIMULATED, WORKLOADS
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Resource
@@ -62,6 +63,7 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
             KeptObject(each.kind, each.namespace, each.name, each.kind in SIMULATED)
             for each in others[:MOST_LISTED]
         ),
+        rearranges=settings_of(cluster).rearrange,
     )
 
 

@@ -144,6 +144,7 @@ class Picture(Drawn, frozen=True):
     quotas: tuple[QuotaMeter, ...]
     workloads: tuple[WorkloadRow, ...]
     others: tuple[KeptObject, ...]
+    rearranges: bool  # by itself, which is not stock Kubernetes
 
 
 class FeedItem(Drawn, frozen=True):

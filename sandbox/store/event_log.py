@@ -40,7 +40,7 @@ class EventLog:
             clock__gte=now - EVENT_LIFETIME,
         )
         for version, encoded in entries.order_by("revision").values_list("version", "events"):
-            for new in self._objects(decode_events(encoded) if encoded else [], version):
+            for new in self._objects(decode_events(bytes(encoded)) if encoded else [], version):
                 self._collection.record(Change(version, new.key, self._collection.objects.get(new.key), new))
 
     def _expire(self, version: int, now: int) -> None:

@@ -103,9 +103,9 @@ class WatchCache:
         for full_key, resource in changes.resources.items():
             kind, _, key = full_key.partition("/")
             rows[kind, key] = Stored(key, resource) if resource else None
-        for key, template in changes.templates.items():
+        for template_id, template in changes.templates.items():
             if not template:
-                self._templates.pop(key, None)
+                self._templates.pop(template_id, None)
         return rows
 
     def _stored(self, pod: Pod | None) -> Stored | None:

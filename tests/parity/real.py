@@ -148,8 +148,10 @@ class RealCluster:
     def _in_transit(self):
         profiles = self.plane.scheduler_settings.get("profiles") or [{}]
         schedulers = [profile.get("schedulerName", "default-scheduler") for profile in profiles]
-        return any(_pod_in_transit(pod, schedulers) for pod in self.objects("Pod")) or any(
-            namespace["status"]["phase"] == "Terminating" for namespace in self.objects("Namespace")
+        return (
+            any(_pod_in_transit(pod, schedulers) for pod in self.objects("Pod"))
+            or any(namespace["status"]["phase"] == "Terminating" for namespace in self.objects("Namespace"))
+            or any(map(_replacing_an_ignored_failure, self.objects("Job")))
         )
 
     def new_scores(self):
@@ -179,6 +181,12 @@ class RealCluster:
 
 def _result(reply):
     return {"code": reply.status_code, "message": "" if reply.ok else reply.json()["message"]}
+
+
+def _replacing_an_ignored_failure(job):
+    """It backs off as after any failure, though its status counts none."""
+    status = job["status"]
+    return "podFailurePolicy" in job["spec"] and not (status.get("active") or status.get("conditions"))
 
 
 def _pod_in_transit(pod, schedulers):

@@ -13,7 +13,7 @@ from api.console.text import aligned
 from api.console.verb import Verb
 from api.console.verbs.progress import PROGRESS
 from api.kube.tables.layout import NONE
-from sandbox.engine.controllers.deployment.rollout import HASH, REVISION, same_template, noted
+from sandbox.engine.controllers.deployment.rollout import HASH, REVISION, noted, same_template
 from sandbox.engine.controllers.revisions import template_in
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.records import Json

@@ -22,7 +22,8 @@ def what_befell(cluster: Cluster, pod: Pod) -> str:
     position, end = health.oom_kill(pod) or (0, None)
     assert end
     container = cluster.shape(pod).every_container[position]
-    return f"was OOM-killed on {pod.node}{_over_limit(container, end) if end.limit else _outscored(container, end)}"
+    why = _over_limit(container, end) if end.limit else _outscored(container, end)
+    return f"was OOM-killed on {pod.node}{why}"
 
 
 def _eviction(ending: Ending) -> str:

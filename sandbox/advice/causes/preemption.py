@@ -53,12 +53,13 @@ def why_there(options: tuple[Option, ...]) -> str:
     if not options[1:]:
         return "the only node where removing pods of lower priority made room"
     chosen, rival = options[:2]
+    instead = f"because the next best node, {rival.node}, would have"
     if chosen.over_budget < rival.over_budget:
-        return f"because the next best node, {rival.node}, would have cost a disruption budget more"
+        return f"{instead} cost a disruption budget more"
     if chosen.priorities[0] < rival.priorities[0]:
-        return f"because the next best node, {rival.node}, would have lost a pod of priority {rival.priorities[0]:,}"
+        return f"{instead} lost a pod of priority {rival.priorities[0]:,}"
     if len(chosen.victims) < len(rival.victims):
-        return f"because the next best node, {rival.node}, would have lost {len(rival.victims)} pods, not {len(chosen.victims)}"
+        return f"{instead} lost {len(rival.victims)} pods, not {len(chosen.victims)}"
     if sum(chosen.priorities) != sum(rival.priorities):
         return f"because its victims' priorities add up to less than those on {rival.node}"
     if chosen.started > rival.started:

@@ -1,6 +1,7 @@
 """The rule that keeps a pod off some nodes, with the taint, label or pod that it turns on."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from sandbox.advice import obstacles as kinds
 from sandbox.advice.obstacles import Obstacles
@@ -42,7 +43,7 @@ class KeptOff:
         self._is, self._has = ("is", "has") if len(names) == 1 else ("are", "have")
 
     def by(self, rule: str) -> str:
-        return {
+        clauses: dict[str, Callable[[], str]] = {
             kinds.CORDONED: lambda: f"{self._who} {self._is} cordoned",
             kinds.TAINTED: self._tainted,
             kinds.UNSELECTED: self._unselected,
@@ -54,7 +55,8 @@ class KeptOff:
             kinds.AVOIDED: lambda: (
                 f"the anti-affinity of pods that are already running keeps it off {self._who}"
             ),
-        }[rule]()
+        }
+        return clauses[rule]()
 
     def _tainted(self) -> str:
         found = (
@@ -103,7 +105,8 @@ class KeptOff:
         labels = self._nodes[0].labels
         for spread in (each for each in self._shape.spreads if each.hard):
             if spread.topology not in labels:
-                return f"it spreads over {spread.topology}, a label that {self._nodes[0].name} lacks{self._and_others()}"
+                lacking = f"{self._nodes[0].name} lacks{self._and_others()}"
+                return f"it spreads over {spread.topology}, a label that {lacking}"
             counts = self._by_domain(spread)
             few = len(counts) < spread.min_domains
             least = 0 if few else min(counts.values())
@@ -116,8 +119,9 @@ class KeptOff:
                     if few
                     else ""
                 )
+                figure = f"{skew} or more" if self._nodes[1:] else skew
                 return (
-                    f"on {self._who} it would make a skew of {skew}{' or more' if self._nodes[1:] else ''} over {spread.topology}, "
+                    f"on {self._who} it would make a skew of {figure} over {spread.topology}, "
                     f"where maxSkew is {spread.max_skew} (pods: {standing}{why})"
                 )
         return f"it would break its scheduler's default topology spread on {self._who}"

@@ -45,7 +45,8 @@ def _sized_to_usage(case: Case, resource: str) -> Sizer:
 
 def _with_neighbours(case: Case, pod: Pod, own: Sizer, resource: str) -> Iterator[Change]:
     """The victim need not be the pod that filled the node."""
-    cluster, names, actions = case.cluster, [], []
+    cluster, names = case.cluster, []
+    actions: list[Json] = []
     effects = [f"In {case.subject.name}, it sets {own.words()}."] if own.edited else []
     for subject in dict.fromkeys(health.subject_of(cluster, each) for each in cluster.pods_on(pod.node)):
         other = Case.of(case.sim, subject)

@@ -78,7 +78,8 @@ class Sizer:
             self._write(slot.limit, units)
         elif slot.side == "limits" and request is not None:
             # Unless it is written too, the new limit would be copied into the request.
-            if request > units or self._sources.get(slot.request) not in (WRITTEN, COPIED):
+            defaulted = self._sources.get(slot.request) not in (WRITTEN, COPIED)
+            if request > units or defaulted:
                 self._write(slot.request, min(request, units))
 
     def _write(self, slot: Slot, units: int) -> None:

@@ -111,9 +111,10 @@ def for_absent_scheduler(case: Case, pod: Pod) -> Iterator[Change]:
     yield Change("scheduler-name", f"Set schedulerName to {name}", manifest=manifest)
     if len(case.pending) <= _MOST_BY_HAND and (nodes := _nodes_for(case, pod, name)):
         pairs = list(zip(case.pending, nodes, strict=False))
+        who = pod.name if len(pairs) == 1 else plural(len(pairs), "pod")
         yield Change(
             "bind",
-            f"Bind {pod.name if len(pairs) == 1 else plural(len(pairs), 'pod')} to {listed(sorted(set(nodes)))} by hand",
+            f"Bind {who} to {listed(sorted(set(nodes)))} by hand",
             Tier.COMPROMISE,
             ("Any later pod will wait for you again.",) if case.workload else (),
             last=tuple(
@@ -140,7 +141,7 @@ def _nodes_for(case: Case, pod: Pod, scheduler: str) -> list[str]:
             for row in rows
         }
     )
-    chosen = []
+    chosen: list[str] = []
     while len(chosen) < len(case.pending) and +places:
         row = places.most_common(1)[0][0]
         places[row] -= 1

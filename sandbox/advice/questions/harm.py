@@ -3,11 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sandbox.advice import trouble as _t
 from sandbox.advice import workloads
 from sandbox.advice.pods import standing, verdict
 from sandbox.advice.questions.bench import Bench
-from sandbox.advice.trouble import Trouble
+from sandbox.advice.trouble import trouble_of
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers.ownership import find_owner
 from sandbox.engine.events import Event
@@ -18,10 +17,6 @@ from sandbox.engine.objects.kinds import SCALABLE, WORKLOADS
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Resource
 from sandbox.engine.settling import crash_looping
-
-
-def trouble_of(cluster: Cluster, workload: Resource) -> Trouble | None:
-    return (getattr(_t, "trouble_of", None) or _t._of_workload)(cluster, workload)
 
 
 class Harm(NamedTuple):

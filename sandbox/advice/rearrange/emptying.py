@@ -106,11 +106,12 @@ def _together(
             most, limit = bound, ""
         if search:
             return _Together(list(search.goal.emptied), most, limit, list(search.goal.emptied), search.best)
-    planned, turns = [], []
+    planned, moves = [], 0
     for row, more in packed.items():
-        if len(turns) + len(more) <= MOST_MOVES:
+        if moves + len(more) <= MOST_MOVES:
             planned.append(row)
-            turns += more
+            moves += len(more)
+    turns = [turn for row in planned for turn in packed[row]]
     plan = steer(survey, Goal(emptied=tuple(planned)), turns)
     return _Together(list(packed), most, limit, planned, plan if plan.steps and works(plan) else None)
 

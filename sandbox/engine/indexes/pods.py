@@ -12,6 +12,8 @@ from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import SECOND, Pod, Template
 
+type _Place = tuple[int, int, int, str]  # in the scheduler's queue: back-off, priority, order, and the pod
+
 
 class Group:
     """The pods of one template."""
@@ -42,7 +44,8 @@ class PodIndex:
         self._pods = pods
         self._labels: LabelIndex[int] = LabelIndex()
         # Heaps keep entries that no longer match their pod; those are dropped on reaching the top.
-        self._to_schedule: list[tuple[int, int, int, int, str]] = []
+        self._to_schedule: list[_Place] = []
+        self._places: dict[str, _Place] = {}
         self._due: list[tuple[int, int, str]] = []
 
     def update_template(self, key: int, old: Template | None, new: Template | None) -> None:
@@ -83,6 +86,8 @@ class PodIndex:
             if was_on and (regrouped or was_on != is_on):
                 file_under(self.on_node, was_on, key, None)
                 self.nodes.book(was_on, group.shape, -1)
+            if not old.node:
+                self._places.pop(key, None)
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
                 self.nominated.pop(key, None)
@@ -106,7 +111,7 @@ class PodIndex:
 
     def set_profiles(self, profiles: dict[str, Profile]) -> None:
         self.profiles = profiles
-        self._to_schedule, self.parked, self.nominated = [], {}, {}
+        self._to_schedule, self._places, self.parked, self.nominated = [], {}, {}, {}
         for pod in self._pods.values():
             if not pod.node and pod.active:
                 self._file_unbound(pod, self.groups[pod.template].shape)
@@ -116,7 +121,7 @@ class PodIndex:
             return
         waiting = pod.waiting
         if not waiting:
-            heappush(self._to_schedule, (0, -shape.priority, pod.serial, pod.version, pod.key))
+            self._line_up((0, -shape.priority, pod.serial, pod.key))
             return
         if waiting.nominated:
             self.nominated[pod.key] = pod
@@ -125,15 +130,18 @@ class PodIndex:
         else:
             # An idle scheduler takes pods that are still backing off, but only after all the others.
             backoff = waiting.backoff_until // SECOND
-            heappush(self._to_schedule, (backoff, -shape.priority, waiting.order, pod.version, pod.key))
+            self._line_up((backoff, -shape.priority, waiting.order, pod.key))
+
+    def _line_up(self, place: _Place) -> None:
+        self._places[place[-1]] = place
+        heappush(self._to_schedule, place)
 
     def next_to_schedule(self) -> Pod | None:
         heap = self._to_schedule
         while heap:
-            entry = heap[0]
-            pod = self._pods.get(entry[4])
-            if pod and pod.version == entry[3]:
-                return pod
+            key = heap[0][-1]
+            if self._places.get(key) is heap[0]:
+                return self._pods[key]
             heappop(heap)
         return None
 

@@ -9,6 +9,8 @@ from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.rearranging import executor
 from sandbox.engine.rearranging.plans import Effort
 from sandbox.engine.records import MINUTE, SECOND, Memo, Pod, Resource
+lazy from sandbox.engine.rearranging.search import EFFORT, find_room
+lazy from sandbox.engine.rearranging.survey import Survey
 
 _PATIENCE = 10 * SECOND  # the scheduler's longest back-off: most Pending pods are placed by then
 _LONGEST_REST = 5 * MINUTE
@@ -19,8 +21,8 @@ _CHANGED, _NEXT = "changed", "next"
 class Unhelped(Memo, frozen=True):
     """The stuck pods that have been looked at."""
 
-    plans: dict[str, int] = {}  # how many each has had
-    told: dict[str, str] = {}  # why each had none, last time
+    plans: dict[str, int]  # how many each has had
+    told: dict[str, str]  # why each had none, last time
     skipped: tuple[int, ...] = ()  # templates with no plan since the cluster last changed
     fruitless: int = 0  # such changes in a row
 
@@ -38,7 +40,7 @@ def _wanted(cluster: Cluster) -> bool:
 
 def _plan_next(cluster: Cluster) -> None:
     stuck = {key: pod for pods in cluster.pod_index.parked.values() for key, pod in pods.items()}
-    before = cluster.recall(Unhelped, "") or Unhelped()
+    before = cluster.recall(Unhelped, "") or Unhelped({}, {})
     plans = {key: count for key, count in before.plans.items() if key in stuck}
     told = {key: why for key, why in before.told.items() if key in stuck}
     eligible = [
@@ -66,10 +68,6 @@ def _plan_next(cluster: Cluster) -> None:
 
 def _begin(cluster: Cluster, pod: Pod) -> str:
     """Why there is no plan, if there is none."""
-    # Imported here, so that a sandbox that has not opted in never loads the planner.
-    from sandbox.engine.rearranging.search import EFFORT, find_room
-    from sandbox.engine.rearranging.survey import Survey
-
     effort = Effort(EFFORT)
     search = find_room(Survey(cluster, effort), [pod.key], effort)
     if isinstance(search, str):

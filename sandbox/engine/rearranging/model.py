@@ -193,7 +193,7 @@ class Model:
         self.program.at_most(terms, len(chosen) - 1)
 
     def solve(self, effort: Effort) -> tuple[Arrangement | None, int]:
-        """The best that it found, and a bound on all that are left: on moves, or on minus the nodes emptied."""
+        """The best that it found, and a bound on the rest: on moves, or on minus the nodes emptied."""
         values, bound = self.program.solve(effort)
         least = floor(min(max(bound / self._unit, -NEVER), NEVER))
         return (None if values is None else self._arrangement(values)), least

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from math import gcd
 from typing import NamedTuple
 
+lazy from ortools.sat.python import cp_model_helper
+
 from sandbox.engine.rearranging.plans import Effort
 
 Terms = Iterable[tuple[int, int]]
@@ -25,8 +27,6 @@ class Solution(NamedTuple):
 
 class Program:
     def __init__(self) -> None:
-        from ortools.sat.python import cp_model_helper
-
         self._sat = cp_model_helper
         self._model = cp_model_helper.CpModelProto()
         self._variables = 0

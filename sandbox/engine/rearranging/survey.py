@@ -105,7 +105,8 @@ class Survey:
 
     def by_node(self, values: Ints) -> Ints:
         """One value or row for each mover, laid out as `slots` is and padded with zeros."""
-        return np.concatenate((values, np.zeros((1, *values.shape[1:]), dtype=np.int64)))[self.slots]
+        padded: Ints = np.concatenate((values, np.zeros((1, *values.shape[1:]), dtype=np.int64)))
+        return padded[self.slots]
 
     def in_the_way(self, shape: PodShape) -> list[tuple[str, Mask]]:
         """Each running pod that it may not be near, and the nodes that this one keeps it off."""

@@ -7,9 +7,9 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.workloads import Scaled
 from sandbox.engine.identity import template_hash
 from sandbox.engine.indexes.resources import oldest_first, pod_selector
+from sandbox.engine.objects.applied import LAST_APPLIED
 from sandbox.engine.objects.kinds import KINDS
 from sandbox.engine.objects.metadata import owner_of, owner_reference, scaled
-from sandbox.engine.objects.applied import LAST_APPLIED
 from sandbox.engine.records import Json, Labels, Resource
 
 HASH = "pod-template-hash"
