@@ -12,6 +12,8 @@ from django.utils.module_loading import import_string
 
 from sandbox.home import use_settings
 from sandbox.tuning import tune_interpreter
+lazy from sandbox.background import background  # these need the models, and so a Django that is set up
+lazy from sandbox.store import hints
 
 use_settings()
 django = get_asgi_application()
@@ -20,9 +22,6 @@ django = get_asgi_application()
 async def lifespan(
     _scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]
 ) -> None:
-    from sandbox.background import background  # these need the models, and so a Django that is set up
-    from sandbox.store import hints
-
     await receive()
     hints.server_loop = asyncio.get_running_loop()
     threads = ExitStack()

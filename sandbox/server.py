@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from sandbox.home import DEFAULT_PORT, address_file, data_dir, last_address
+lazy from sandbox.background import wind_down  # needs the models, and so a Django that is set up
 
 PORTS_TO_TRY = 50
 LARGEST_STREAM_MESSAGE = 2**20
@@ -54,8 +55,6 @@ def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
                 on_ready(address)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            from sandbox.background import wind_down  # needs the models, and so a Django that is set up
-
             wind_down()  # first, since uvicorn waits for open requests before it ends the lifespan
             await super().shutdown(sockets)
 

@@ -8,6 +8,7 @@ from sandbox.engine.errors import ApiError
 from sandbox.engine.records import Json
 from sandbox.formats.documents import read_documents
 from sandbox.formats.limits import plain_copy
+lazy from api.kube import protobuf  # slow to import, and few requests need it
 
 JSON, YAML, PROTOBUF = "application/json", "application/yaml", "application/vnd.kubernetes.protobuf"
 LARGEST_BODY = 3 * 2**20  # the API server's
@@ -22,8 +23,6 @@ def read_body(request: Request) -> Any:
     if len(request.body) > LARGEST_BODY:
         raise ApiError(413, f"Request entity too large: limit is {LARGEST_BODY}")
     if request.media_type == PROTOBUF:
-        from api.kube import protobuf  # slow to import, and few requests need it
-
         return plain_copy(protobuf.decode(request.body))
     text = request.body.decode(errors="replace")
     if request.media_type.endswith("+yaml") or request.media_type == YAML:

@@ -1,6 +1,8 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from api.console.views import Console, ConsoleCompletions
+from api.kube.kubeconfig import Kubeconfig
 from api.rest import changes, fixes, history, inquiries, lessons, reads
 
 _sandbox = [
@@ -25,6 +27,9 @@ _sandbox = [
     path("events/", reads.Events.as_view()),
     path("pods/<str:namespace>/<str:name>/explain/", reads.Explain.as_view()),
     path("expect/", reads.Expect.as_view()),
+    path("kubeconfig/", Kubeconfig.as_view()),
+    path("console/", Console.as_view()),
+    path("console/completions/", ConsoleCompletions.as_view()),
 ]
 urlpatterns = [
     path("sandboxes/", changes.Sandboxes.as_view()),

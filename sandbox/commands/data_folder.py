@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 lazy import django
 lazy from django.core.exceptions import ImproperlyConfigured
-lazy from django.db import DatabaseError
+lazy from django.db import DatabaseError, connection
 
 from sandbox.home import DATA_DIR_VARIABLE, data_dir, use_settings
+lazy from sandbox.models import Sandbox
 
 data_dir_option = click.option(
     "--data-dir",
@@ -32,3 +33,9 @@ def django_on(folder: Path | None) -> Iterator[None]:
         raise click.ClickException(f"Cannot use the database: {error}") from None
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from None
+
+
+def stored_sandboxes() -> list[Sandbox]:
+    """Latest first."""
+    ever_served = Sandbox._meta.db_table in connection.introspection.table_names()
+    return list(Sandbox.objects.order_by("-created")) if ever_served else []

@@ -1,11 +1,10 @@
 from pathlib import Path
 
 import click
-lazy from django.db import connection, transaction
+lazy from django.db import transaction
 
-from sandbox.commands.data_folder import data_dir_option, django_on
+from sandbox.commands.data_folder import data_dir_option, django_on, stored_sandboxes
 from sandbox.home import data_dir, last_address
-lazy from sandbox.models import Sandbox
 lazy from sandbox.store import tokens
 
 
@@ -15,8 +14,7 @@ lazy from sandbox.store import tokens
 def command(folder: Path | None, url: str | None) -> None:
     """Print a new edit link to each sandbox, latest first."""
     with django_on(folder):
-        ever_served = Sandbox._meta.db_table in connection.introspection.table_names()
-        sandboxes = list(Sandbox.objects.order_by("-created")) if ever_served else []
+        sandboxes = stored_sandboxes()
         with transaction.atomic():
             secrets = [tokens.mint(sandbox, can_edit=True) for sandbox in sandboxes]
     if not sandboxes:

@@ -1,7 +1,7 @@
 """`expect` steps: what a scenario claims about the cluster, and whether it is so."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -9,9 +9,7 @@ from sandbox.engine.actions import Result
 from sandbox.engine.records import Json
 from sandbox.formats.fields import Form, Targeted, read_form
 from sandbox.formats.limits import plain_copy
-
-if TYPE_CHECKING:
-    from sandbox.engine.simulation import Simulation
+lazy from sandbox.engine.simulation import Simulation
 
 _EXAMPLES = 3
 

@@ -76,7 +76,7 @@ def _pods(sandbox: models.Sandbox, wanted: Wanted) -> Keyed:
 
 def _events(sandbox: models.Sandbox, wanted: Wanted) -> Keyed:
     for key, event in _rendered_events(sandbox.id, sandbox.revision, sandbox.clock):
-        if key > wanted.after and wanted.selects({}):
+        if key > wanted.after and wanted.selects(event["metadata"].get("labels", {})):
             namespace, _, name = key.partition("/")
             if wanted.namespace in ("", namespace) and wanted.name in ("", name):
                 yield key, event
@@ -85,6 +85,8 @@ def _events(sandbox: models.Sandbox, wanted: Wanted) -> Keyed:
 @lru_cache(maxsize=2)  # repeats are merged over the whole hour, so every page needs all of it
 def _rendered_events(sandbox_id: str, revision: int, now: int) -> list[tuple[str, Json]]:
     events = render_events(journal.live_events(sandbox_id, revision, now))
+    from_clients = models.OtherObject.objects.filter(sandbox=sandbox_id, kind="Event")
+    events += [event for _, event in _resources(from_clients, Wanted("Event"))]
     keyed = [("{namespace}/{name}".format_map(event["metadata"]), event) for event in events]
     return sorted(keyed, key=itemgetter(0))
 

@@ -16,6 +16,7 @@ from sandbox.engine.kubelet.usage import is_restless
 from sandbox.engine.objects.resources import COMPUTE, all_containers
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Json, Pod
+lazy from sandbox.advice.rearrange import make_room  # OR-Tools is slow to load
 
 _CAUSED_BY_PODS = {kinds.ROOM, kinds.PORTS, kinds.SPREAD, kinds.JOINING, kinds.AVOIDING, kinds.AVOIDED}
 _HIGHEST_FOR_USERS = 1_000_000_000
@@ -28,8 +29,6 @@ def others_are_in_the_way(obstacles: Obstacles) -> list[str]:
 
 
 def rearranging(case: Case, report: Report) -> Change | str:
-    from sandbox.advice.rearrange import make_room  # OR-Tools is slow to load
-
     plan = make_room(case.sim, [pod.key for pod in reversed(case.pending)], report)
     if isinstance(plan, str):
         return plan

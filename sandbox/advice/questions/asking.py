@@ -14,13 +14,12 @@ from sandbox.advice.questions.telling import agreeing, table, title_of
 from sandbox.advice.types import Answer, Report, unheard
 from sandbox.engine.events.wording import listed
 from sandbox.engine.simulation import Simulation
+lazy from sandbox.advice.rearrange import emptiable  # its solver is slow to import
 
 
 def ask(sim: Simulation, question: types.Question, report: Report = unheard) -> Answer:
     """About the cluster as it will be once settled. Never changes `sim`. Raises Unanswerable."""
     if isinstance(question, types.Emptiable):
-        from sandbox.advice.rearrange import emptiable  # its solver is slow to import
-
         return emptiable(sim, report)
     bench = Bench(sim, report)
     match question:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sandbox.advice import workloads
 from sandbox.advice.questions.bench import Bench
-from sandbox.advice.questions.harm import Harm, Inquest, belongs_to_node, is_placed, trouble_of, workload_of
+from sandbox.advice.questions.harm import Harm, Inquest, belongs_to_node, is_placed, workload_of
 from sandbox.advice.questions.telling import some_of, table, title_of
+from sandbox.advice.trouble import trouble_of
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Delete, Fail, Target
 from sandbox.engine.cluster import Cluster

@@ -30,6 +30,8 @@ def allocate(cluster: Cluster, item: Json, uid: str, old: Json | None) -> None:
     defaults = {"ipFamilies": ["IPv4"], "ipFamilyPolicy": "SingleStack", "internalTrafficPolicy": "Cluster"}
     item["spec"] = spec = defaults | spec
     if spec["type"] == "ClusterIP":
+        for port in spec.get("ports", ()):
+            port.pop("nodePort", None)
         return
     spec.setdefault("externalTrafficPolicy", "Cluster")
     if spec["type"] == "NodePort" or spec.setdefault("allocateLoadBalancerNodePorts", True):

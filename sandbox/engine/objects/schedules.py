@@ -9,6 +9,8 @@ from itertools import count
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
+lazy from cronsim import CronSim, CronSimError
+
 from sandbox.engine.objects.durations import EPOCH, parse_duration
 from sandbox.engine.records import SECOND
 
@@ -69,8 +71,6 @@ class Schedule(NamedTuple):
             yield at
 
     def _walk(self, start: int, zone: tzinfo, *, reverse: bool = False) -> Iterator[int]:
-        from cronsim import CronSim, CronSimError
-
         # With a field for seconds, cronsim skips and repeats times at a clock change, as Kubernetes does.
         with suppress(CronSimError):  # a date such as 30 February is valid, and never comes
             local = (EPOCH + start * _MILLISECOND).astimezone(zone)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sandbox.engine.admission.validation import (
     autoscalers,
+    companions,
     configuration,
     fields,
     jobs,
@@ -51,6 +52,10 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
     "Job": jobs.check_job,
     "CronJob": jobs.check_cron_job,
     "HorizontalPodAutoscaler": autoscalers.check_autoscaler,
+    "Service": companions.check_service,
+    "ConfigMap": companions.check_keys,
+    "Secret": companions.check_keys,
+    "RuntimeClass": companions.check_runtime_class,
     "ResourceQuota": policies.check_quota,
     "LimitRange": policies.check_limit_range,
     "PriorityClass": policies.check_priority_class,

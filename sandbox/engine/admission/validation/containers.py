@@ -8,6 +8,10 @@ from sandbox.engine.admission.validation.volumes import check_mounts
 from sandbox.engine.objects.resources import is_sidecar
 from sandbox.engine.records import Json
 
+_POD_FIELD = re.compile(
+    r"metadata\.(name|namespace|uid|(labels|annotations)(\['.*'\])?)"
+    r"|spec\.(host|nodeName|restartPolicy|schedulerName|serviceAccountName)|status\.(phase|(host|pod)IPs?)"
+)
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _PROBE_NUMBERS = (
     "initialDelaySeconds",
@@ -102,6 +106,9 @@ def _check_variable(problems: Problems, path: str, variable: Json) -> None:
     if (sources := variable.get("valueFrom")) is None:
         return
     at = f"{path}.valueFrom"
+    if (label := sources.get("fieldRef", {}).get("fieldPath")) and not _POD_FIELD.fullmatch(label):
+        why = f"error converting fieldPath: field label not supported: {label}"
+        problems.invalid(f"{at}.fieldRef.fieldPath", label, why)
     for field in ("configMapKeyRef", "secretKeyRef"):
         if field in sources and "key" not in sources[field]:
             problems.required(f"{at}.{field}.key")

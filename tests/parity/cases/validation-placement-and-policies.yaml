@@ -1,0 +1,61 @@
+apiVersion: kubesandbox/v1
+kind: Scenario
+title: The mistakes that people make in placement rules, policies and Deployments
+steps:
+- apply:
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1}, spec: {containers: [{name: app, image: 'app:1'}], tolerations: [{key: a, operator: Exists, value: b}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2}, spec: {containers: [{name: app, image: 'app:1'}], tolerations: [{operator: Equal, value: b}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3}, spec: {containers: [{name: app, image: 'app:1'}], tolerations: [{key: a, effect: NoSchedule, tolerationSeconds: 5}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4}, spec: {containers: [{name: app, image: 'app:1'}], tolerations: [{key: a, effect: noschedule}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5}, spec: {containers: [{name: app, image: 'app:1'}], tolerations: [{key: a, operator: In}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: In}]}]}}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists, values: [b]}]}]}}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Gt, values: ['1', '2']}]}]}}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Equals, values: ['1']}]}]}}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p10}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: []}}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p11}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: '', labelSelector: {matchLabels: {app: a}}}]}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p12}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 0, podAffinityTerm: {topologyKey: kubernetes.io/hostname}}]}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p13}, spec: {containers: [{name: app, image: 'app:1'}], affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 101, preference: {}}]}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p14}, spec: {containers: [{name: app, image: 'app:1'}], topologySpreadConstraints: [{maxSkew: 0, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p15}, spec: {containers: [{name: app, image: 'app:1'}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}, {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p16}, spec: {containers: [{name: app, image: 'app:1'}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: a}}, minDomains: 2}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p17}, spec: {containers: [{name: app, image: 'app:1'}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: Never, labelSelector: {matchLabels: {app: a}}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p18}, spec: {containers: [{name: app, image: 'app:1'}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}, nodeTaintsPolicy: honor}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p19}, spec: {containers: [{name: app, image: 'app:1'}], schedulingGates: [{name: a}, {name: a}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p20}, spec: {containers: [{name: app, image: 'app:1'}], schedulingGates: [{name: a}], nodeName: node1}}
+  - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b1}, spec: {selector: {matchLabels: {app: b1}}, minAvailable: 1, maxUnavailable: 1}}
+  - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b2}, spec: {selector: {matchLabels: {app: b2}}, minAvailable: 150%}}
+  - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b3}, spec: {selector: {matchLabels: {app: b3}}, maxUnavailable: '1'}}
+  - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b4}, spec: {selector: {matchLabels: {app: b4}}, maxUnavailable: -1}}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: system-mine}, value: 5}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: huge}, value: 2000000000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: odd}, value: 1, preemptionPolicy: never}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l1}, spec: {limits: [{type: Container, min: {memory: 2Gi}, max: {memory: 1Gi}}]}}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l2}, spec: {limits: [{type: Pod, default: {memory: 1Gi}}]}}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l3}, spec: {limits: [{type: container}]}}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l4}, spec: {limits: [{type: Container, default: {cpu: '1'}, defaultRequest: {cpu: '2'}}]}}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l5}, spec: {limits: [{type: Container, maxLimitRequestRatio: {cpu: 500m}}]}}
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: l6}, spec: {limits: [{type: PersistentVolumeClaim}]}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: q1}, spec: {hard: {request.cpu: '1'}}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: q2}, spec: {hard: {pods: '1.5'}}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: q3}, spec: {hard: {cpu: '1'}, scopes: [BestEffort]}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: q4}, spec: {hard: {pods: '1'}, scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In}]}}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: q5}, spec: {hard: {pods: '-1'}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d1}, spec: {replicas: -1, selector: {matchLabels: {app: d1}}, template: {metadata: {labels: {app: d1}}, spec: {containers: [{name: app, image: 'app:1'}]}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d2}, spec: {replicas: 1, selector: {matchLabels: {app: d2}}, template: {metadata: {labels: {app: d2}}, spec: {containers: [{name: app, image: 'app:1'}]}}, strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 0}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d3}, spec: {replicas: 1, selector: {matchLabels: {app: d3}}, template: {metadata: {labels: {app: d3}}, spec: {containers: [{name: app, image: 'app:1'}]}}, strategy: {type: Recreate, rollingUpdate: {maxSurge: 1}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d4}, spec: {replicas: 1, selector: {matchLabels: {app: d4}}, template: {metadata: {labels: {app: d4}}, spec: {containers: [{name: app, image: 'app:1'}], restartPolicy: Never}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d5}, spec: {replicas: 1, selector: {matchLabels: {app: d5}}, template: {metadata: {labels: {app: d5}}, spec: {containers: [{name: app, image: 'app:1'}]}}, minReadySeconds: 700}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d6}, spec: {replicas: 1, selector: {matchLabels: {app: d6}}, template: {metadata: {labels: {app: d6}}, spec: {containers: [{name: app, image: 'app:1'}]}}, strategy: {rollingUpdate: {maxUnavailable: 110%}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d7}, spec: {replicas: 1, selector: {}, template: {metadata: {labels: {app: d7}}, spec: {containers: [{name: app, image: 'app:1'}]}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d8}, spec: {replicas: 1, selector: {matchLabels: {app: d8}}, template: {metadata: {labels: {app: d8}}, spec: {containers: [{name: app, image: 'app:1'}], activeDeadlineSeconds: 5}}}}
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: d9}, spec: {replicas: 1, selector: {matchLabels: {app: d9}}, template: {metadata: {labels: {app: d9}}, spec: {containers: [{name: app, image: 'app:1'}]}}, strategy: {type: Rolling}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1}, status: {allocatable: {cpu: '4', memory: 8Gi}}, spec: {taints: [{key: a, effect: Never}]}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2}, status: {allocatable: {cpu: '4', memory: 8Gi}}, spec: {taints: [{key: a, effect: NoSchedule}, {key: a, effect: NoSchedule}]}}
+  - {apiVersion: v1, kind: Service, metadata: {name: s1}, spec: {}}
+  - {apiVersion: v1, kind: Service, metadata: {name: s2}, spec: {ports: [{port: 80}, {port: 81}]}}
+  - {apiVersion: v1, kind: Service, metadata: {name: s3}, spec: {ports: [{port: 80, nodePort: 30080}]}}
+  - {apiVersion: v1, kind: Service, metadata: {name: s4}, spec: {type: NodePort, ports: [{port: 80, nodePort: 80}]}}
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: c1}, data: {a b: x}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: v1}, spec: {}}
+  - {apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: r1}}
