@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from sandbox.advice import budgets, forecasts, health, problems, workloads
+from sandbox.advice.attempts import subject_in
 from sandbox.advice.case import Case
 from sandbox.advice.causes.preemption import Preemption, preemptions
-from sandbox.advice.refusals import refused_case, subject_in
+from sandbox.advice.refusals import refused_case
 from sandbox.advice.search import Bench
 from sandbox.advice.types import Advice, Problem, Report, Subject, unheard
 from sandbox.engine.records import Json

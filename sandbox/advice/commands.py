@@ -29,6 +29,10 @@ def kubectl(sim: Simulation, action: Json) -> list[str]:
     return [command for name in names if (command := _change(parsed, target, [word, name, *scope]))]
 
 
+def wait_until_gone(namespace: str, pod: str) -> str:
+    return _line("wait", "--for=delete", f"pod/{pod}", "-n", namespace, "--timeout=10m")
+
+
 def _change(action: Action, target: Target, subject: list[str]) -> str:
     word, name = subject[:2]
     match action:

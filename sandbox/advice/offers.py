@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from sandbox.advice import manifests, workloads
+from sandbox.advice.attempts import subject_in
 from sandbox.advice.case import Case
 from sandbox.advice.commands import kubectl
 from sandbox.advice.fixes.change import Change, final_manifest, is_made_anew
-from sandbox.advice.refusals import subject_in
 from sandbox.advice.search import Proven
 from sandbox.advice.trial import Outcome
 from sandbox.advice.types import Fix, Subject
@@ -33,9 +33,17 @@ def offer(case: Case | None, proven: Proven) -> Fix:
         actions=tuple(actions),
         side_effects=tuple(dict.fromkeys(effects)),
         diff="".join(_diffs(case, proven)),
-        commands=tuple(command for action in actions for command in kubectl(outcome.origin, action)),
+        commands=tuple(_commands(proven)),
         proof=" ".join(change.proof for change in changes if change.proof),
     )
+
+
+def _commands(proven: Proven) -> Iterator[str]:
+    changes, actions, outcome = proven
+    for action in actions[: len(actions) - sum(len(change.last) for change in changes)]:
+        yield from kubectl(outcome.origin, action)
+    for change in changes:
+        yield from change.commands or [line for each in change.last for line in kubectl(outcome.origin, each)]
 
 
 def _on_subject(case: Case, changes: Sequence[Change]) -> Iterator[str]:

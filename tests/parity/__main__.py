@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from itertools import chain
 from multiprocessing import Process
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import click
 from tests.parity.case import Case, cases
 from tests.parity.real import real_cluster
 from tests.parity.record import record
+from tests.parity.replay import fix_replays, plan_replays
 from tests.parity.simulated import differences
 from tests.parity.trials import Trial, play_as_needed
 
@@ -73,6 +75,19 @@ def random_scenarios(folder, first, count, planes, runs):
         f"{count - len(outcomes)} scenarios have no real run"
     )
     sys.exit(len(held) < count)
+
+
+@main.command()
+@click.option("--plans", default=12, help="How many rearrangements.")
+@click.option("--fixes", default=30, help="How many other fixes.")
+def replay(plans, fixes):
+    """Run the kubectl commands of advice on real Kubernetes, and compare with what advice saw."""
+    failed = 0
+    with real_cluster() as cluster:
+        for title, faults in chain(plan_replays(cluster, plans), fix_replays(cluster, fixes)):
+            failed += bool(faults)
+            click.echo("\n  ".join([f"{'FAILS' if faults else 'works'}: {title}", *faults]))
+    sys.exit(bool(failed))
 
 
 if __name__ == "__main__":

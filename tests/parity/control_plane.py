@@ -87,6 +87,12 @@ class ControlPlane:
         command = [program("kubectl"), "--kubeconfig=kubeconfig", "--cache-dir=cache", "apply", "-f", "-"]
         return subprocess.run(command, input=text, cwd=self.folder, capture_output=True, text=True)
 
+    def shell(self, command):
+        """Run a line that calls kubectl."""
+        path = f"{Path(program('kubectl')).parent}{os.pathsep}{os.environ['PATH']}"
+        own = {"PATH": path, "KUBECONFIG": str(self.folder / "kubeconfig"), "HOME": str(self.folder)}
+        return subprocess.run(["bash", "-c", command], env=os.environ | own, capture_output=True, text=True)
+
     def configure_scheduler(self, settings):
         """Restart the scheduler with these fields of a KubeSchedulerConfiguration."""
         if settings == self.scheduler_settings:

@@ -32,6 +32,7 @@ class Change:
     manifest: Json | None = None  # the subject as it should be
     last: tuple[Json, ...] = ()  # actions on the pods that exist once the rest is done
     proof: str = ""
+    commands: tuple[str, ...] = ()  # for `last`, if they take more than one for each action
 
 
 def with_spec(case: Case, spec: Json) -> Json:

@@ -32,7 +32,14 @@ def rearranging(case: Case, report: Report) -> Change | str:
     plan = make_room(case.sim, [pod.key for pod in reversed(case.pending)], report)
     if isinstance(plan, str):
         return plan
-    return Change(plan.type, plan.title, effects=plan.side_effects, last=plan.actions, proof=plan.proof)
+    return Change(
+        plan.type,
+        plan.title,
+        effects=plan.side_effects,
+        last=plan.actions,
+        proof=plan.proof,
+        commands=plan.commands,
+    )
 
 
 def _nearest(obstacles: Obstacles) -> list[NodeShape]:

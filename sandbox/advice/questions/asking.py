@@ -14,7 +14,7 @@ from sandbox.advice.questions.telling import agreeing, table, title_of
 from sandbox.advice.types import Answer, Report, unheard
 from sandbox.engine.events.wording import listed
 from sandbox.engine.simulation import Simulation
-lazy from sandbox.advice.rearrange import emptiable  # its solver is slow to import
+lazy from sandbox.advice.rearrange import emptiable
 
 
 def ask(sim: Simulation, question: types.Question, report: Report = unheard) -> Answer:

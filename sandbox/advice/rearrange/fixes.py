@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sandbox.advice import trial
-from sandbox.advice.commands import kubectl
+from sandbox.advice.commands import kubectl, wait_until_gone
 from sandbox.advice.trouble import troubles
 from sandbox.advice.types import Fix
 from sandbox.engine.cluster import Cluster
@@ -80,11 +80,13 @@ class Trials:
                 f"On {listed(plan.by_seniority)} it counts on the scheduler's queue, "
                 "where the pod that has waited longest goes first."
             )
-        commands = ["# After each eviction, wait until the pod has gone and whatever was scheduled is Ready."]
+        commands = ["# Go on from an eviction only once whatever was scheduled in its wake is Ready."]
         for action in actions:
             if plan.by_seniority and "evict" in action:
                 commands.append("sleep 10  # until no waiting pod is in back-off")
             commands += kubectl(sim, action)
+            if target := action.get("evict"):
+                commands.append(wait_until_gone(target["namespace"], target["name"]))
         return Fix(
             "rearrange",
             title,

@@ -117,7 +117,7 @@ class Search:
         assert self.best
         moves = len(self.best.moves)
         if moves <= self.fewest:
-            return f"Proven minimal: no arrangement of the cluster does it in under {plural(moves, 'move')}."
+            return "Proven minimal: no arrangement of the cluster does it with fewer moves."
         if moves <= self.fewest_safe:
             return (
                 "Minimal among safe plans: every smaller set of pods was tried in every order, "

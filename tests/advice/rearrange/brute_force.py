@@ -5,15 +5,19 @@ may compete for a node only when one of them is the replacement of a pod that is
 comes last.
 """
 
+from functools import cache
+
 from tests.advice.rearrange.layouts import fits
 
 WAITING = None
 
 
-def fewest_evictions(layout):
+def fewest_evictions(layout, most):
+    """None if it takes more than `most`, or cannot be done."""
     apps = [app for app, _ in layout.pods] + [layout.stuck]
     homes = (*[machine for _, machine in layout.pods], WAITING)
 
+    @cache
     def has_room(places, pod, machine):
         bound = [(app, at) for app, at in zip(apps, places, strict=True) if at]
         return fits(apps[pod], machine, bound, layout.machines)
@@ -58,6 +62,8 @@ def fewest_evictions(layout):
                 if (after := opened(places, machine)) and after not in seen:
                     seen.add(after)
                     level.append(after)
+        if count == most:
+            break
         level = list({after for places in level for after in evictions(places) if after} - seen)
         seen.update(level)
         count += 1
