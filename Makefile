@@ -34,6 +34,7 @@ lint: $(TOOLS) $(NODE_MODULES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	cd frontend && npm run --silent check
+	cd frontend && PATH="$(CURDIR)/$(BIN):$$PATH" npm run --silent types -- --check
 
 bench: $(TOOLS) $(PAGE)
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -36,6 +36,7 @@ _UNSET = {
     "status.successful": "0",
     "status.replicas": "0",
 }
+_STRAY_WORD = re.compile(r"(?:^|,)\s*[\w./-]++\s++(?!in\b|notin\b)([\w.-]+)")  # where an operator belongs
 _TERMS = re.compile(r"(?:\\.|[^,])+")
 _TERM = re.compile(r"(.*?)(!=|==|=)(.*)", re.DOTALL)
 
@@ -46,7 +47,9 @@ class Selection:
         try:
             self._labels = Selector.parse(query.get("labelSelector", ""))
         except ValueError as error:
-            raise ApiError(400, f"unable to parse requirement: {error}") from None
+            stray = _STRAY_WORD.search(query["labelSelector"])
+            why = f"found '{stray[1]}', expected: in, notin, =, ==, !=, gt, lt" if stray else error
+            raise ApiError(400, f"unable to parse requirement: {why}") from None
         fields = query.get("fieldSelector", "")
         self._terms = [_term(address, text, fields) for text in _TERMS.findall(fields)]
         if address.name:

@@ -10,6 +10,7 @@ from sandbox.engine.actions import Action, Result
 from sandbox.engine.apiserver.lookup import named
 from sandbox.engine.errors import ApiError, not_found
 from sandbox.engine.records import Json, Pod
+from sandbox.engine.unmodelled import NO_PART
 from sandbox.history.labels import label_of
 from sandbox.store.collection import Stored
 from sandbox.store.turns import Turn, changing, locked, reading, stage
@@ -46,7 +47,9 @@ class Desk:
                 raise ApiError(result.code, result.message, reason=result.reason, details=result.details)
             subject = f"{result.kind.lower()}/{result.name}"
             self._call.request.warnings += [
-                text if text.startswith("unknown field") else f"{subject}: {text}" for text in result.warnings
+                text if text.startswith("unknown field") else f"{subject}: {text}"
+                for text in result.warnings
+                if text != NO_PART  # it changes no answer, and kubectl should print what it always does
             ]
         return results
 

@@ -95,9 +95,16 @@ class Write:
         return Replace(self._address.target, self._unshifted(item), self._subresource, self._validation)
 
     def _do(self, action: Callable[[Desk], Action]) -> Answer:
-        with desk_for(self._call, dry_run=options.is_dry_run(self._request)) as desk:
+        dry_run = options.is_dry_run(self._request)
+        with desk_for(self._call, dry_run=dry_run) as desk:
+            before = desk.find(self._address.name) if dry_run else None
             [result] = desk.act(action(desk))
-            return Answer(self._shown(desk.get(result.name)), result.code)
+            after = desk.get(result.name)
+        if before:  # nothing was stored, so there is no new version
+            after["metadata"]["resourceVersion"] = before["metadata"]["resourceVersion"]
+        elif dry_run:
+            del after["metadata"]["resourceVersion"]
+        return Answer(self._shown(after), result.code)
 
     def _shown(self, item: Json) -> Json:
         whole = self._presenter.whole(item)

@@ -159,7 +159,7 @@ def _struck(pod: Pod, earlier: Pod | None) -> str:
 
 def _verdict(one: _Branch, other: _Branch) -> str:
     if one.summary() != other.summary():
-        return f"In {one.name}, {one.summary()}; in {other.name}, {other.summary()}."
+        return f"{one.name}: {one.summary()}. {other.name}: {other.summary()}."
     if differing := _differing(one.running, other.running) + _differing(one.nodes, other.nodes):
         return f"In both, {one.summary()}; they differ in {listed([row[0] for row in differing])}."
     return f"In both, {one.summary()}, and the nodes are equally full."

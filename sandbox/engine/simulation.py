@@ -18,6 +18,10 @@ from sandbox.engine.scheduler.queue import Scheduler
 from sandbox.engine.state import Changes
 
 BUILT_IN_NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
+_CRITICAL_PODS_MUST = {
+    "system-cluster-critical": "run in the cluster, but can be moved to another node if necessary",
+    "system-node-critical": "not be moved from their current node",
+}
 _STEPS_BETWEEN_POLLS = 32
 
 
@@ -43,6 +47,7 @@ class Simulation:
                 "kind": "PriorityClass",
                 "metadata": {"name": name},
                 "value": value,
+                "description": f"Used for system critical pods that must {_CRITICAL_PODS_MUST[name]}.",
             }
             for name, value in SYSTEM_PRIORITIES.items()
         ]

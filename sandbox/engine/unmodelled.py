@@ -5,6 +5,7 @@ from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
 from sandbox.engine.objects.profiles import DEFAULT_SCHEDULER
 from sandbox.engine.records import Json
 
+NO_PART = "kept, but plays no part in the simulation"
 _GATEKEEPERS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy")
 
 
@@ -20,7 +21,7 @@ def notices(kind: Kind, item: Json) -> list[str]:
     elif kind.name not in SIMULATED and kind.name in (*WORKLOADS, "ReplicationController"):
         found.append("kept, but its pods are not simulated")
     elif kind.name not in SIMULATED:
-        found.append("kept, but plays no part in the simulation")
+        found.append(NO_PART)
     elif kind.name == "KubeSchedulerConfiguration":
         profiles = item["profiles"] if isinstance(item.get("profiles"), list) else []
         names = [each.get("schedulerName") for each in profiles if isinstance(each, dict)]

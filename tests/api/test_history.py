@@ -204,7 +204,7 @@ def test_two_revisions_are_compared(web):
     revision = web.get()["revision"]
     post(web, "fix/", actions=[SCALE_UP])
     answer = post(web, "compare/", left={"revision": revision, "name": "Three"}, right={})
-    assert "In Three, 3 pods run" in answer["verdict"] and "in Now, 5 pods run" in answer["verdict"]
+    assert "Three: 3 pods run" in answer["verdict"] and "Now: 5 pods run" in answer["verdict"]
 
 
 def test_a_fork_is_compared_from_where_it_parted_and_only_with_its_own_token(web, server_url):

@@ -6,6 +6,7 @@ import { plural, qualified } from "../format";
 import { PanelHeader } from "../panels/PanelHeader";
 import { refKey, show } from "../router";
 import { useSession } from "../session/session";
+import { attempt } from "../ui/Notices";
 import { Button } from "../ui/Button";
 import { NotStockSwitch } from "../ui/Switch";
 import { Applied } from "./Applied";
@@ -83,11 +84,22 @@ function Unsettled() {
 }
 
 function RearrangeSwitch() {
-  const { info, picture, controls } = useSession();
-  const flip = (rearrange: boolean) =>
-    controls.act({ apply: [{ apiVersion: "kubesandbox/v1", kind: "Settings", rearrange }] });
+  const { client, info, picture, controls } = useSession();
+  // An apply would replace the other settings, so it is only for a sandbox that has none.
+  const flip = async (rearrange: boolean) => {
+    const settings = await client.objects("Settings");
+    controls.act(
+      settings.length
+        ? { patch: { kind: "Settings", name: "default", patch: { rearrange } } }
+        : { apply: [{ apiVersion: "kubesandbox/v1", kind: "Settings", rearrange }] },
+    );
+  };
   return (
-    <NotStockSwitch on={!!picture.value?.rearranges} disabled={!info.canEdit} onFlip={flip}>
+    <NotStockSwitch
+      on={!!picture.value?.rearranges}
+      disabled={!info.canEdit}
+      onFlip={(on) => void attempt(() => flip(on))}
+    >
       Rearrange automatically
     </NotStockSwitch>
   );

@@ -69,6 +69,10 @@ export class SandboxClient {
     return results.filter((item) => item.kind === kind);
   }
 
+  async objects(kind: string) {
+    return (await this.get<Listed<unknown>>("objects/", { kind })).results;
+  }
+
   advise(about: api.ObjectRef | null) {
     return this.call<api.Inquiry>("POST", "advice/", { about });
   }

@@ -157,6 +157,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/console/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Carry out a line of kubectl. The status is 200 even when it fails. A view token can only read. */
+        post: operations["console"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/console/completions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What the last word of a line could become. */
+        post: operations["completeConsoleLine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/events/": {
         parameters: {
             query?: never;
@@ -255,6 +289,23 @@ export interface paths {
         post?: never;
         /** @description Cancel an inquiry. A view token can cancel only those that were made with one. */
         delete: operations["cancelInquiry"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/kubeconfig/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A kubeconfig for the sandbox's Kubernetes API, which can do what the caller's token can. */
+        get: operations["getKubeconfig"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -612,6 +663,28 @@ export interface components {
             left?: components["schemas"]["Side"] | null;
             right: components["schemas"]["Side"];
         };
+        /**
+         * Completions
+         * @description Whole words, each of which could replace the line's last, which may be empty.
+         */
+        Completions: {
+            words: string[];
+        };
+        /** ConsoleLine */
+        ConsoleLine: {
+            line: string;
+            /** @default default */
+            namespace?: string;
+        };
+        /**
+         * ConsoleReply
+         * @description What kubectl would have printed, its errors included.
+         */
+        ConsoleReply: {
+            output: string;
+            failed: boolean;
+            edit: components["schemas"]["ObjectToEdit"] | null;
+        };
         /** ContainerLine */
         ContainerLine: {
             name: string;
@@ -828,6 +901,12 @@ export interface components {
             results: Record<string, unknown>[];
             next: string | null;
         };
+        /** ObjectToEdit */
+        ObjectToEdit: {
+            kind: string;
+            namespace: string;
+            name: string;
+        };
         /** Picture */
         Picture: {
             now: number;
@@ -840,6 +919,7 @@ export interface components {
             quotas: components["schemas"]["QuotaMeter"][];
             workloads: components["schemas"]["WorkloadRow"][];
             others: components["schemas"]["KeptObject"][];
+            rearranges: boolean;
         };
         /** PictureChanges */
         PictureChanges: {
@@ -852,6 +932,7 @@ export interface components {
             quotas?: components["schemas"]["QuotaMeter"][];
             workloads?: components["schemas"]["WorkloadRow"][];
             others?: components["schemas"]["KeptObject"][];
+            rearranges?: boolean;
         };
         /**
          * Playback
@@ -1049,13 +1130,16 @@ export interface components {
          * StreamMessage
          * @description What changed since the previous message. `nodeNames` is there when the list of nodes changed.
          *
-         *     After a rewind, `rewound` is true and `feed` replaces all earlier events.
+         *     After a rewind, `rewound` is true and `feed` replaces all earlier events. `acted` is the revision at
+         *     which the latest step of history began, and `undo` is the label of what an undo would take back.
          */
         StreamMessage: {
             revision: number;
             playback: components["schemas"]["Playback"];
             running: boolean;
             rewound: boolean;
+            acted: number;
+            undo: string | null;
             picture: components["schemas"]["PictureChanges"];
             changedNodes: components["schemas"]["NodeRow"][];
             feed: components["schemas"]["FeedItem"][];
@@ -1474,6 +1558,76 @@ export interface operations {
             };
         };
     };
+    console: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ConsoleLine"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsoleReply"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    completeConsoleLine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ConsoleLine"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Completions"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     getFeed: {
         parameters: {
             query?: {
@@ -1699,6 +1853,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InquiryInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getKubeconfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             /** @description Refused. */

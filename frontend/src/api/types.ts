@@ -34,7 +34,7 @@ export type StepTaken = Schemas["StepTaken"];
 export type When = Schemas["When"];
 export type Side = Schemas["Side"];
 export type ConsoleReply = Schemas["ConsoleReply"];
-export type Question = operations["ask"]["requestBody"]["content"]["application/json"];
+export type Question = NonNullable<operations["ask"]["requestBody"]>["content"]["application/json"];
 
 /** A mapping with one key, the verb, exactly as in a scenario file. */
 export type Action = Record<string, unknown>;

@@ -24,8 +24,6 @@ from sandbox.engine.objects.kinds import SINGLETONS, Kind
 from sandbox.engine.records import Applied, Json, Pod, Resource
 from sandbox.engine.unmodelled import notices
 
-_BOOKKEEPING = ("Event", "Lease")  # nobody expects these to play a part
-
 
 class Writer:
     """One request. `warnings` gathers what the user should hear even though it succeeded."""
@@ -145,6 +143,5 @@ class Writer:
     def _read(self, item: Json, namespace: str) -> Json:
         decoded, complaints = read(self.kind, item, namespace, self.validation)
         self.warnings += complaints
-        if self.kind.name not in _BOOKKEEPING:
-            self.warnings += notices(self.kind, decoded)
+        self.warnings += notices(self.kind, decoded)
         return decoded

@@ -132,7 +132,7 @@ kubectl drain node-1 --pod-selector=run=solo
 kubectl drain node-1 --pod-selector=run=solo --force
 kubectl drain node-1 --pod-selector=app=web --dry-run=server --timeout=1s 2>&1 | grep 'disruption budget' | sort -u
 kubectl delete pdb web
-kubectl drain node-1 --ignore-daemonsets
+kubectl drain node-1 --ignore-daemonsets 2>&1 | sort
 kubectl get pods
 kubectl uncordon node-1
 kubectl get daemonsets,statefulsets,pods
@@ -154,7 +154,7 @@ kubectl rollout status daemonset agent
 kubectl rollout status statefulset db
 kubectl rollout history statefulset db
 kubectl rollout undo daemonset agent
-kubectl describe -f sets.yaml
+kubectl describe -f sets.yaml --show-events=false
 kubectl scale statefulset db --current-replicas=3 --replicas=1
 kubectl scale statefulset db --current-replicas=2 --replicas=1
 kubectl delete -f sets.yaml

@@ -21,7 +21,7 @@ def _report_containers(cluster):
             running = {"ready": True, "started": True, "state": {"running": {"startedAt": since}}}
             report = {
                 "containerStatuses": [
-                    {"name": each["name"], "image": each["image"], **running}
+                    {"name": each["name"], "image": each["image"], "resources": each["resources"], **running}
                     for each in pod["spec"]["containers"]
                 ],
                 "conditions": [

@@ -13,9 +13,11 @@ _DONE = "NewReplicaSetAvailable"
 def _set(rollout: Rollout, name: str, state: str, reason: str, message: str, *, again: bool = False) -> None:
     present, now = condition(rollout.status, name), rollout.cluster.now
     if again or present.get("reason") != reason or present.get("status") != state:
-        rollout.status = with_condition(
+        status = with_condition(
             rollout.status, now, name, state, reason, message, lastUpdateTime=timestamp(now)
         )
+        status["conditions"].sort(key=lambda each: each["type"] == name)  # the latest to change comes last
+        rollout.status = status
 
 
 def set_progress(rollout: Rollout, state: str, reason: str, message: str, *, again: bool = False) -> None:
@@ -76,12 +78,12 @@ def is_complete(rollout: Rollout) -> bool:
 
 def count_and_judge(rollout: Rollout) -> None:
     before, new = rollout.status, rollout.new
-    count(rollout)
     if new and (rollout.just_created or not _progress(rollout)):
         reason, verb = (
             ("NewReplicaSetCreated", "Created") if rollout.just_created else ("FoundNewReplicaSet", "Found")
         )
         set_progress(rollout, "True", reason, f'{verb} new replica set "{new.name}"', again=True)
+    count(rollout)
     # A rollout that has finished is not timed again, whatever becomes of its pods.
     if _progress(rollout) != _DONE or rollout.status.get("replicas") != rollout.status.get("updatedReplicas"):
         _judge(
