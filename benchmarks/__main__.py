@@ -7,8 +7,20 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.rows import GROUPS
+from benchmarks import advice, kubectl, running
 from tests.live import Server
+
+GROUPS = {
+    "race": running.race,
+    "small": running.small,
+    "large": running.large,
+    "command-line": running.command_line,
+    "advice": advice.puzzles,
+    "plans": advice.plans,
+    "questions": advice.questions,
+    "kubectl": kubectl.side_by_side,
+}
+"""Each yields rows, given a new server and a seeded generator."""
 
 
 @click.command()
