@@ -17,8 +17,8 @@ READ_KINDS = {
 LEAVES = {
     "Quantity": "quantity",
     "IntOrString": "intstr",
-    "Time": "string",
-    "MicroTime": "string",
+    "Time": "time",
+    "MicroTime": "time",
     "JSONSchemaProps": "any",
     "FieldsV1": "any",
     "RawExtension": "any",

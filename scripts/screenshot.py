@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tests.browser.chromium import chromium
-from tests.browser.driving import finish_chapter, open_puzzle, start_next_chapter
+from tests.browser.driving import button, open_puzzle, region
 from tests.live import Server
 
 PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.png"
@@ -15,10 +15,10 @@ def main() -> None:
         page = browser.new_page(
             base_url=server.url, viewport={"width": 1920, "height": 1080}, reduced_motion="reduce"
         )
-        open_puzzle(page, "Who gets evicted?")
-        start_next_chapter(page)
-        finish_chapter(page)
-        page.get_by_role("table", name="Eviction ranking").wait_for()
+        open_puzzle(page, "10 GiB free, and no room for 6")
+        button(page, "Why, and fixes").first.click()
+        button(page, "Preview").first.click()
+        region(page, "Preview").wait_for()
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)
 

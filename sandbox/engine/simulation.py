@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from sandbox.engine import settling, verbs
 from sandbox.engine.actions import Action, Apply, Goal, Progress, Result, Steps, Target, Until
-from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.apiserver.lookup import kind_for, rendered, targeted
 from sandbox.engine.cluster import ANY_KIND, Cluster
 from sandbox.engine.components import CONTROLLERS
@@ -13,15 +12,11 @@ from sandbox.engine.errors import ApiError
 from sandbox.engine.events import Event
 from sandbox.engine.identity import digest
 from sandbox.engine.kubelet.lifecycle import tend
+from sandbox.engine.objects.built_in import built_in_objects
 from sandbox.engine.records import HOUR, Counters, Json, Pod, Resource, Template
 from sandbox.engine.scheduler.queue import Scheduler
 from sandbox.engine.state import Changes
 
-BUILT_IN_NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
-_CRITICAL_PODS_MUST = {
-    "system-cluster-critical": "run in the cluster, but can be moved to another node if necessary",
-    "system-node-critical": "not be moved from their current node",
-}
 _STEPS_BETWEEN_POLLS = 32
 
 
@@ -37,21 +32,7 @@ class Simulation:
     @staticmethod
     def new(seed: int = 0) -> Simulation:
         simulation = Simulation(Counters(random=digest(str(seed))))
-        namespaces = [
-            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
-            for name in BUILT_IN_NAMESPACES
-        ]
-        classes = [
-            {
-                "apiVersion": "scheduling.k8s.io/v1",
-                "kind": "PriorityClass",
-                "metadata": {"name": name},
-                "value": value,
-                "description": f"Used for system critical pods that must {_CRITICAL_PODS_MUST[name]}.",
-            }
-            for name, value in SYSTEM_PRIORITIES.items()
-        ]
-        simulation.act(Apply([*namespaces, *classes]))
+        simulation.act(Apply(built_in_objects()))
         simulation.run(Until(0))
         return simulation
 

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from heapq import nlargest, nsmallest
 
 from sandbox.advice import workloads
-from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.indexes.resources import oldest_first
 from sandbox.engine.kubelet.timing import settings_of
+from sandbox.engine.objects.built_in import BUILT_IN
 from sandbox.engine.objects.kinds import SIMULATED, WORKLOADS
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Resource
@@ -32,7 +32,7 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
         for kind, of_kind in cluster.index.by_kind.items()
         if kind not in _DRAWN_ELSEWHERE
         for each in of_kind.values()
-        if not (kind == "PriorityClass" and each.name in SYSTEM_PRIORITIES)
+        if each.key not in BUILT_IN
     )
     return Picture(
         now=simulation.now,

@@ -18,7 +18,10 @@ def history(seed, length=14):
     names = [f"n{number}" for number in range(rng.randint(120, 140) if large else rng.randint(1, 5))]
     nodes = [_node(rng, name) for name in names]
     home = thing("Namespace", "default", annotations=notes(over_quota="refuse" if seed % 3 else "queue"))
-    yield read_action({"apply": [*nodes, home, priority_class("low", 1), priority_class("high", 1000)]})
+    settings = thing("Settings", "default", rearrange=seed % 4 == 1)
+    yield read_action(
+        {"apply": [*nodes, home, settings, priority_class("low", 1), priority_class("high", 1000)]}
+    )
     for _ in range(length):
         yield read_action(_action(rng, names, most=60 if large else 6))
         if rng.random() < 0.8:

@@ -60,7 +60,7 @@ def _namespace(item: Json, clock: Clock) -> Cells:
 
 
 def _event(item: Json, clock: Clock) -> Cells:
-    subject, source = item["involvedObject"], item.get("source", {})
+    subject, source = item.get("involvedObject", {}), item.get("source", {})
     first = item.get("firstTimestamp") or item.get("eventTime")
     last, count = item.get("lastTimestamp") or first, item.get("count") or 1
     if series := item.get("series"):

@@ -80,7 +80,7 @@ class Trials:
                 f"On {listed(plan.by_seniority)} it counts on the scheduler's queue, "
                 "where the pod that has waited longest goes first."
             )
-        commands = ["# Go on from an eviction only once whatever was scheduled in its wake is Ready."]
+        commands = ["# After each eviction, let new pods become Ready."]
         for action in actions:
             if plan.by_seniority and "evict" in action:
                 commands.append("sleep 10  # until no waiting pod is in back-off")

@@ -4,6 +4,8 @@ One pass checks types, sets unknown fields aside, drops empty values, respells q
 defaults. The result shares nothing with its input, and the rest of the engine can trust its types.
 """
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from sandbox.engine.admission.defaults import CONSTANTS, RULES
@@ -83,6 +85,9 @@ def _value(raw: Any, wanted: str, holder: str, path: Path, unknown: list[str]) -
     elif wanted == "string":
         if given is str or raw is None:
             return raw or ""
+    elif wanted == "time":
+        if given is str:
+            return _time(raw)
     elif wanted == "quantity":
         try:
             return canonical("0" if raw is None else str(raw).strip())
@@ -105,10 +110,18 @@ def _value(raw: Any, wanted: str, holder: str, path: Path, unknown: list[str]) -
     go_type = (
         wanted.replace("{}", "map[string]")
         .replace("intstr", "int32")
+        .replace("time", "string")
         .replace("quantity", "resource.Quantity")
     )
     field = f"{holder.partition('.')[2]}.{_spell(path, indexes=False)}"
     raise DecodingError(f"json: cannot unmarshal {what} into Go struct field {field} of type {go_type}")
+
+
+def _time(text: str) -> str:
+    with suppress(ValueError):
+        if datetime.fromisoformat(text).tzinfo:
+            return text
+    raise DecodingError(f'parsing time "{text}" as "2006-01-02T15:04:05Z07:00": cannot parse it')
 
 
 def _spell(path: Path, *, indexes: bool) -> str:

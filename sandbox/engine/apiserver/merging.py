@@ -116,7 +116,9 @@ def with_removals(applied: Json, last: Json, type_name: str) -> Json:
 
 
 def _with_removals(applied: Json, last: Json, type_name: str) -> Json:
-    patch: Json = applied | dict.fromkeys(last.keys() - applied.keys())
+    patch: Json = applied | {
+        field: None for field in last if field not in applied and not field.startswith("$")
+    }
     for field, before in last.items():
         value = applied.get(field)
         inner, strategies, key = _field(type_name, field)

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from sandbox.engine.admission.objects import admit, check_namespace
 from sandbox.engine.admission.validation import validate
-from sandbox.engine.admission.validation.policies import SYSTEM_PRIORITIES
 from sandbox.engine.admission.workloads import prepare
 from sandbox.engine.apiserver.definitions import established
 from sandbox.engine.apiserver.services import allocate
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import already_exists, forbidden
 from sandbox.engine.identity import generated_name, uid_of
+from sandbox.engine.objects.built_in import SYSTEM_PRIORITIES
 from sandbox.engine.objects.custom import DEFINITION, Definition
 from sandbox.engine.objects.kinds import KINDS, Kind, resource_key
 from sandbox.engine.objects.metadata import split_metadata

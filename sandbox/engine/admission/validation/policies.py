@@ -14,11 +14,11 @@ from sandbox.engine.admission.validation.resources import (
     check_resource_name,
     is_huge_pages,
 )
+from sandbox.engine.objects.built_in import SYSTEM_PRIORITIES
 from sandbox.engine.objects.quantity import amounts
 from sandbox.engine.objects.resources import COMPUTE, is_extended
 from sandbox.engine.records import Json
 
-SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 _POD_ITEMS = {"pods", *(prefix + name for prefix in ("", "requests.", "limits.") for name in COMPUTE)}
 _ITEMS_OF_SCOPE = {
     "BestEffort": {"pods"},
