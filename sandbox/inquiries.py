@@ -6,6 +6,7 @@ progress under that claim, and stops when a write finds the inquiry cancelled or
 
 import threading
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import msgspec
@@ -32,6 +33,7 @@ REPORT_SECONDS = 0.2
 SILENT_SECONDS = 60  # a worker not heard from for this long is taken to have died
 
 State = Inquiry.State
+_claiming = threading.Lock()
 _threads = threading.BoundedSemaphore(settings.INQUIRY_THREADS)
 
 
@@ -78,16 +80,16 @@ def answer_of(inquiry: Inquiry) -> Advice | Answer | None:
 
 def work_on(inquiry_id: int) -> None:
     """With no thread to spare, leave it queued: whichever inquiry ends next asks for it again."""
-    if stopping.is_set() or not _threads.acquire(blocking=False):
-        return
-    try:
-        inquiry = _claim(inquiry_id)
-        if inquiry:
-            _Attempt(inquiry).carry_out()
-    finally:
-        _threads.release()
-    if inquiry:
-        _hand_on()
+    with ExitStack() as thread:
+        with _claiming:  # or a claim that is about to fail would make the threads seem all taken
+            if stopping.is_set() or not _threads.acquire(blocking=False):
+                return
+            thread.callback(_threads.release)
+            if not (inquiry := _claim(inquiry_id)):
+                thread.close()
+                return
+        _Attempt(inquiry).carry_out()
+    _hand_on()
 
 
 def requeue(*, restarted: bool = False) -> None:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
@@ -32,11 +32,13 @@ def progress() -> Iterator[Report]:
         redirect_stdout=False,
     )
     task, due = bar.add_task(""), time.monotonic() + QUIET_SECONDS
-    with ExitStack() as shown:
 
-        def report(done: int, total: int, doing: str) -> None:
-            bar.update(task, completed=done, total=total, description=printable(doing))
-            if not bar.live.is_started and time.monotonic() >= due:
-                shown.enter_context(bar)
+    def report(done: int, total: int, doing: str) -> None:
+        bar.update(task, completed=done, total=total, description=printable(doing))
+        if time.monotonic() >= due:
+            bar.start()
 
+    try:
         yield report
+    finally:
+        bar.live.stop()

@@ -92,7 +92,7 @@ def test_a_command_can_be_pasted_whole_from_a_narrow_terminal():
 
 
 @pytest.mark.parametrize(
-    "arguments", [["why"], ["ask", "fewest-nodes", "--like", "[red]\x1b[2J"], ["compare", "app.yaml"]]
+    "arguments", [["why"], ["ask", "node-loss", "[red]\x1b[2J"], ["compare", "app.yaml"]]
 )
 def test_users_text_is_never_markup_or_a_terminal_code(arguments):
     write("app.yaml", NODE)

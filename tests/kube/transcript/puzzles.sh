@@ -161,7 +161,7 @@ kubectl delete -f sets.yaml
 
 # Create, expose, autoscale
 kubectl expose deployment web --cluster-ip=10.96.0.80
-kubectl get service web -o wide
+kubectl get services -o wide
 kubectl autoscale deployment web --min=3 --max=5 --cpu=50%
 kubectl get hpa -o custom-columns=NAME:.metadata.name,MAX:.spec.maxReplicas,METRIC:.spec.metrics
 kubectl create configmap settings --from-literal=colour=blue

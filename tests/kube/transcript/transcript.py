@@ -20,8 +20,8 @@ _MASKS = {
     rf"{_AGE} \(x\d+ over {_AGE}\)|(?<!\S){_AGE}(?=  |$)(?<!for 300s)": "AGE",
     r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|\w{3}, \d\d \w{3} \d{4} [\d:]{8} \+0000": "TIME",
     # Generated names and identities
-    rf"(?<=[-=\s]){_RANDOM}{{8,10}}\b|(?<=-){_RANDOM}{{5}}\b": "*",
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}": "UID",
+    rf"(?<=[-=\s]){_RANDOM}{{8,10}}\b|(?<=-){_RANDOM}{{5}}\b": "*",
     r'(?<=resourceVersion: ")\d+|(?<=resourceVersion": ")\d+': "VERSION",
     # What only a kubelet fills in: its events, and a node's conditions
     r"^ +Normal +\w+ +AGE +kubelet .*\n": "",
