@@ -73,9 +73,11 @@ class _Story(RandomObjects):
         if kind == "Pod":
             relabel = _patch(kind, name, metadata={"labels": {"app": "other"}})
             one = {"name": name}
-            return self.pick(
-                {"delete": one}, {"evict": one}, {"evict": one}, {"finish": one | finish}, relabel
+            # The kubelets' stand-in restarts nothing.
+            ending = (
+                {"finish": one | finish} if item["spec"].get("restartPolicy") == "Never" else {"delete": one}
             )
+            return self.pick({"delete": one}, {"evict": one}, {"evict": one}, ending, relabel)
         if kind == "Job":
             changes = [{"suspend": True}, {"parallelism": self.pick(1, 4)}]
             return self.pick(*[{"finish": pods | finish}] * 2, _patch(kind, name, spec=self.pick(*changes)))

@@ -50,7 +50,7 @@ class RealCluster:
     def act(self, action):
         ((verb, argument),) = action.items()
         if verb != "apply":
-            return [_result(self._change(verb, argument, name)) for name in self._names(argument)]
+            return [self._act_on(verb, argument, name) for name in self._names(argument)]
         if isinstance(argument, str):
             return [self._apply_text(item) for item in yaml.safe_load_all(argument)]
         return [self._apply(item) for item in argument]
@@ -95,6 +95,13 @@ class RealCluster:
         everything = path(target.get("kind", "Pod"), target.get("namespace", "default"))
         found = self.call("GET", everything, params={"labelSelector": target["selector"]}).json()["items"]
         return [item["metadata"]["name"] for item in found]
+
+    def _act_on(self, verb, target, name):
+        if verb == "finish":  # this stands in for a kubelet, which can end only what runs
+            pod = self.call("GET", path("Pod", target.get("namespace", "default"), name))
+            if pod.ok and pod.json()["status"]["phase"] != "Running":
+                return {"code": 409, "message": f'pod "{name}" has no running container'}
+        return _result(self._change(verb, target, name))
 
     def _change(self, verb, target, name):
         one = path(target.get("kind", "Pod"), target.get("namespace", "default"), name)

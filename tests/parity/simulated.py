@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sandbox.engine.actions import Settled, Target
+from sandbox.engine.actions import Apply, Settled, Target
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.picture import explain
@@ -11,8 +11,10 @@ from tests.parity.observe import best, outcomes, snapshot, written
 
 
 class SimulatedCluster:
-    def __init__(self, seed):
+    def __init__(self, seed, shut_down=None):
         self.sim = Simulation.new(seed)
+        if shut_down:
+            self.sim.act(Apply([{"apiVersion": "kubesandbox/v1", "kind": "Settings", "shutDown": shut_down}]))
 
     def objects(self, kind):
         _, _, namespaced = KINDS[kind]
@@ -42,9 +44,9 @@ class Difference(NamedTuple):
         return f"step {self.step}: {self.fact}\n  kubernetes: {self.kubernetes}\n  sandbox:    {self.sandbox}"
 
 
-def differences(steps, answer, seed=0):
+def differences(steps, answer, seed=0, shut_down=None):
     """How the engine departs from the answer, at the first step where it does."""
-    cluster = SimulatedCluster(seed)
+    cluster = SimulatedCluster(seed, shut_down)
     for number, (step, recorded) in enumerate(zip(steps, answer, strict=True), 1):
         facts, found = cluster.play(step), []
         if any(key.startswith("object ") for key in recorded):

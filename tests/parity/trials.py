@@ -6,6 +6,7 @@ every fact of one real run or, failing that, every fact that all the real runs a
 
 import json
 from contextlib import ExitStack
+from itertools import product
 from typing import NamedTuple
 
 import yaml
@@ -17,6 +18,7 @@ from tests.parity.record import agreed, play
 from tests.parity.simulated import differences
 
 _ENGINE_SEEDS = 16
+_SHUT_DOWNS = (None, "0s")  # the stand-in stops a pod so soon that it races the pod's replacement
 _HASTY = 1.5  # seconds of quiet for a first run; a difference is replayed with the usual patience
 
 
@@ -53,8 +55,8 @@ class Trial:
 
     def _closest(self, answer):
         misses = []
-        for seed in range(_ENGINE_SEEDS):
-            misses.append(differences(self.case.steps, answer, seed))
+        for shut_down, seed in product(_SHUT_DOWNS, range(_ENGINE_SEEDS)):
+            misses.append(differences(self.case.steps, answer, seed, shut_down))
             if not misses[-1]:
                 return []
         return max(misses, key=lambda found: (found[0].step, -len(found)))

@@ -69,7 +69,9 @@ def _replicas_behind(cluster: Cluster, pods: list[Pod]) -> int:
 
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    if BUDGET.name in cluster.index.by_kind:
+    # As upstream, a budget is not told of a pod that was relabelled out of it.
+    relabelled = old and not new and old.key in cluster.pods
+    if BUDGET.name in cluster.index.by_kind and not relabelled:
         for budget in cluster.index.selecting(BUDGET.name, shape.namespace, shape.labels):
             cluster.wake(BUDGET.name, budget.key)
 

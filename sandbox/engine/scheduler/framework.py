@@ -20,9 +20,9 @@ Rows = Ints | slice
 ALL_ROWS = slice(None)
 
 # The kinds of change after which a pod that was turned down is worth another try.
-NODE_CHANGED = 1  # it joined, or may take pods that it did not
+NODE_CHANGED = 1  # it joined, or its labels, taints or size changed
 POD_LEFT = 2
-BALANCE_MOVED = 4  # a pod arrived or began to stop, or a node closed or went: news to spread and affinity
+BALANCE_MOVED = 4  # a pod arrived or began to stop, or a node went: news to spread and affinity
 OTHER_CHANGE = 8
 ANY_CHANGE = 15
 

@@ -193,12 +193,14 @@ def _room_held(pod: Pod | None) -> str:
 
 
 def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    stir(cluster, NODE_CHANGED if new and not (old and _offers_no_more(old, new)) else BALANCE_MOVED)
+    if not new:
+        stir(cluster, BALANCE_MOVED)
+    elif not old or _as_scheduled_on(old) != _as_scheduled_on(new):
+        stir(cluster, NODE_CHANGED)
 
 
-def _offers_no_more(old: Resource, new: Resource) -> bool:
-    same = (old.labels, old.status["allocatable"]) == (new.labels, new.status["allocatable"])
-    return same and all(taint in new.spec.get("taints", ()) for taint in old.spec.get("taints", ()))
+def _as_scheduled_on(node: Resource) -> tuple[object, ...]:
+    return node.labels, node.spec, node.status["allocatable"]
 
 
 def _on_surroundings(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
