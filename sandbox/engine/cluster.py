@@ -192,6 +192,13 @@ class Cluster:
             self.counters.order += 1
             self.state.queue.put(task, self.counters.order)
 
+    def is_awake(self, controller: str, key: str) -> bool:
+        return f"{controller} {key}" in self.state.queue.rows
+
+    def rest(self, controller: str, key: str) -> None:
+        """For a controller that has woken itself by its own writes, and has nothing more to do."""
+        self.state.queue.put(f"{controller} {key}", None)
+
     def wake_at(self, controller: str, key: str, at: int) -> None:
         """As in upstream's work queues, a key has one timer, and the earlier one wins."""
         task = f"{controller} {key}"

@@ -30,7 +30,7 @@ def may_wait(cluster: Cluster, namespace: str, spec: Json, quotas: list[Resource
 
 def line_is_moving(cluster: Cluster, namespace: str) -> bool:
     """Room may have appeared that those already waiting have not been offered yet."""
-    return f"{QUEUE} {namespace}" in cluster.state.queue.rows and namespace in cluster.pod_index.queued
+    return cluster.is_awake(QUEUE, namespace) and namespace in cluster.pod_index.queued
 
 
 def as_queued(cluster: Cluster, shape: PodShape) -> PodShape:

@@ -56,6 +56,8 @@ def sync(cluster: Cluster, key: str) -> None:
             )
         )
     cluster.set_status(replica_set, status)
+    if len(live) == replica_set.spec["replicas"]:
+        cluster.rest(REPLICA_SET.name, key)
 
 
 def _related(cluster: Cluster, replica_set: Resource) -> list[Pod]:

@@ -36,7 +36,10 @@ def sync(cluster: Cluster, key: str) -> None:
         earlier = cluster.recall(retries.Retrying, key)
         if not earlier or earlier.failures < _MOST_RETRIES:
             retries.retry_later(cluster, deployment, error.denial)
+    more_to_do = cluster.is_awake(DEPLOYMENT.name, key) or cluster.recall(retries.Retrying, key)
     rollout.save()
+    if not more_to_do:
+        cluster.rest(DEPLOYMENT.name, key)
 
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
