@@ -72,7 +72,7 @@ def main() -> None:
     waiting = f"spec.schedulerName={NAME},spec.nodeName="
     while True:  # each new watch begins with all that still wait, so those get another try
         events = watch.Watch().stream(
-            core.list_pod_for_all_namespaces, field_selector=waiting, timeout_seconds=10
+            core.list_pod_for_all_namespaces, field_selector=waiting, resource_version="0", timeout_seconds=10
         )
         for pod in (event["object"] for event in events if event["type"] == "ADDED"):
             try:

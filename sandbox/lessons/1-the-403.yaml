@@ -27,7 +27,8 @@ chapters:
   text: Delete `search`. Its place is free in a moment. Keep your eye on the countdown.
   outcome: >-
     The place stood empty for over a minute. A ReplicaSet does not watch quota, so it found out only at
-    its next retry.
+    its next retry. `Queue pods over quota`, at the meter, would have let it in at once, which stock
+    Kubernetes cannot.
 
 steps:
 # Room for two
