@@ -22,7 +22,7 @@ class Clearances:
         self._survey, self._shape = survey, shape
         asks, chains = survey.by_node(survey.asks), survey.by_node(survey.chains)
         need, every_row = np.array(survey.need(shape)), np.arange(len(survey.free))
-        short = np.where(need > 0, np.maximum(need - survey.free, 0), 0)
+        short: Ints = np.where(need > 0, np.maximum(need - survey.free, 0), 0)
         self._taken = np.zeros(chains.shape, dtype=np.bool_)
         while True:
             shares = np.minimum(asks, short[:, None, :]) / np.maximum(short, 1)[:, None, :]
@@ -32,7 +32,11 @@ class Clearances:
             if not len(rows):
                 break
             self._taken[rows, best[rows]] = True
-            short[rows] = np.maximum(short[rows] - asks[rows, best[rows]], 0)
+            # Typed step by step: as one expression, NumPy's overloads take mypy minutes.
+            chosen: Ints = best[rows]
+            freed: Ints = asks[rows, chosen]
+            left: Ints = short[rows] - freed
+            short[rows] = left.clip(min=0)
         self.costs: Ints = (chains * self._taken).sum(axis=1) + NEVER * short.any(axis=1)
         self.costs += survey.forced(shape) + _OUT_OF_COMPANY * ~survey.board.company(shape)
 
