@@ -6,15 +6,25 @@ import shlex
 import shutil
 import subprocess
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
 from tests.live import PATIENCE
 
 
+@cache
+def _version(path, name):
+    asking = ["version", "--client"] if name == "kubectl" else ["--version"]
+    return subprocess.run([path, *asking], capture_output=True, text=True).stdout
+
+
 def program(name):
+    """Another release words things differently."""
     found = shutil.which(name, path=os.environ.get("K8S_BIN"))
-    return found or pytest.skip(f"needs {name} 1.34, on PATH or in the folder K8S_BIN")
+    if not found or " v1.34." not in _version(found, name):
+        pytest.skip(f"needs {name} 1.34, on PATH or in the folder K8S_BIN")
+    return found
 
 
 def environment(kubeconfig):
