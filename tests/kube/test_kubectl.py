@@ -65,6 +65,11 @@ def test_an_apply_removes_what_the_pages_last_apply_set(box, kubectl):
     assert "nodeSelector" not in kubectl.get("deployment web")["spec"]["template"]["spec"]
 
 
+def test_a_second_pod_of_one_name_already_exists(kubectl):
+    kubectl("run web --image=web:1")
+    assert "Error from server (AlreadyExists)" in kubectl.refusal("run web --image=web:1")
+
+
 def test_a_view_token_reads_and_cannot_write(box, kubectl, tmp_path):
     kubectl.apply(pod("web"))
     file = tmp_path / "view.kubeconfig"

@@ -11,7 +11,7 @@ from sandbox.engine.admission.defaults import for_pod
 from sandbox.engine.admission.objects import MOST_PODS, check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.errors import ApiError, conflict, forbidden
+from sandbox.engine.errors import ApiError, already_exists, conflict, forbidden
 from sandbox.engine.events.kubelet import Stopping
 from sandbox.engine.events.workloads import JoinedQueue
 from sandbox.engine.identity import generated_name
@@ -60,7 +60,7 @@ class PodMaker:
         key = f"{shape.namespace}/{given}"
         if key in cluster.pods:
             if name:
-                raise ApiError(409, f'pods "{name}" already exists')
+                raise already_exists(POD, name)
             return self.create()
         if len(cluster.pods) >= MOST_PODS:
             raise forbidden(POD, given, f"a sandbox holds at most {MOST_PODS:,} pods")
