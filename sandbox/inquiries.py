@@ -6,7 +6,6 @@ progress under that claim, and stops when a write finds the inquiry cancelled or
 
 import threading
 import time
-from contextlib import ExitStack
 from typing import Any
 
 import msgspec
@@ -34,7 +33,7 @@ SILENT_SECONDS = 60  # a worker not heard from for this long is taken to have di
 
 State = Inquiry.State
 _claiming = threading.Lock()
-_threads = threading.BoundedSemaphore(settings.INQUIRY_THREADS)
+_under_way: set[_Attempt] = set()  # in this process, a thread each
 
 
 class AdviceWanted(msgspec.Struct, frozen=True, tag_field="question", tag="advice"):
@@ -80,15 +79,16 @@ def answer_of(inquiry: Inquiry) -> Advice | Answer | None:
 
 def work_on(inquiry_id: int) -> None:
     """With no thread to spare, leave it queued: whichever inquiry ends next asks for it again."""
-    with ExitStack() as thread:
-        with _claiming:  # or a claim that is about to fail would make the threads seem all taken
-            if stopping.is_set() or not _threads.acquire(blocking=False):
-                return
-            thread.callback(_threads.release)
-            if not (inquiry := _claim(inquiry_id)):
-                thread.close()
-                return
-        _Attempt(inquiry).carry_out()
+    with _claiming:
+        spare = len(_under_way) < settings.INQUIRY_THREADS
+        inquiry = _claim(inquiry_id) if spare and not stopping.is_set() else None
+        if not inquiry:
+            return
+        _under_way.add(attempt := _Attempt(inquiry))
+    try:
+        attempt.carry_out()
+    finally:
+        _under_way.remove(attempt)
     _hand_on()
 
 

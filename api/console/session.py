@@ -17,7 +17,7 @@ from sandbox.engine.actions import Action, Patch, Result, Target
 from sandbox.engine.apiserver.lookup import named
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.objects.kinds import KINDS, Kind
-from sandbox.engine.records import Json, Pod, Resource
+from sandbox.engine.records import Json, Resource
 from sandbox.models import Sandbox
 from sandbox.store.collection import Stored, by_key
 from sandbox.store.watch_cache import WatchCache
@@ -83,7 +83,7 @@ class Session:
             stored = self.cache.listed(kind.name, self.cache.version)
         else:
             records = cluster.pods.values() if kind.name == "Pod" else cluster.of_kind(kind.name)
-            stored = sorted(map(self._stored, records), key=by_key)
+            stored = sorted((Stored.in_cluster(cluster, each) for each in records), key=by_key)
         prefix = f"{namespace}/" if namespace and kind.namespaced else ""
         return [Found(kind, each) for each in within(stored, prefix)]
 
@@ -91,12 +91,7 @@ class Session:
         if kind.name == "Event":
             return next((each for each in self.listed(kind, self.namespace) if each.name == name), None)
         record = named(self.cluster, kind, self.namespace, name)
-        return Found(kind, self._stored(record)) if record else None
-
-    def _stored(self, record: Pod | Resource) -> Stored:
-        if isinstance(record, Pod):
-            return Stored(record.key, record, self.cluster.shape(record).template)
-        return Stored.of(record)
+        return Found(kind, Stored.in_cluster(self.cluster, record)) if record else None
 
     def owned_by(self, item: Json, kind: str) -> list[Resource]:
         owner = self.cluster.get(item["kind"], item["metadata"]["namespace"], item["metadata"]["name"])

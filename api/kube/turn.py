@@ -9,7 +9,7 @@ from sandbox import playback, sandboxes
 from sandbox.engine.actions import Action, Result
 from sandbox.engine.apiserver.lookup import named
 from sandbox.engine.errors import ApiError, not_found
-from sandbox.engine.records import Json, Pod
+from sandbox.engine.records import Json
 from sandbox.engine.unmodelled import NO_PART
 from sandbox.history.labels import label_of
 from sandbox.store.collection import Stored
@@ -27,10 +27,7 @@ class Desk:
     def find(self, name: str) -> Json | None:
         cluster, address = self._turn.sim.cluster, self._call.address
         record = named(cluster, address.kind, address.namespace, name)
-        if record is None:
-            return None
-        template = cluster.shape(record).template if isinstance(record, Pod) else None
-        return in_full(Stored(address.key, record, template))
+        return in_full(Stored.in_cluster(cluster, record)) if record else None
 
     def get(self, name: str) -> Json:
         if found := self.find(name):

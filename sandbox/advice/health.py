@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sandbox.advice import workloads
 from sandbox.advice.pods import standing
-from sandbox.advice.trial import Pulse
+from sandbox.advice.trial import Pulse, reach
 from sandbox.advice.trouble import Trouble
 from sandbox.advice.types import Subject
 from sandbox.engine.actions import Until
@@ -110,12 +110,8 @@ def future(sim: Simulation, pulse: Pulse) -> Future:
     if last is None:
         return Future(sim, {})
 
-    def keep_going() -> bool:
-        pulse()
-        return True
-
     fork = sim.fork()
-    fork.run(Until(sim.now + min(last, _FURTHEST) + _AFTERMATH), keep_going)
+    reach(fork, Until(sim.now + min(last, _FURTHEST) + _AFTERMATH), pulse)
     return Future(fork, harmed(fork.take_events(), fork.cluster, sim.cluster))
 
 

@@ -104,7 +104,7 @@ def decoded(item: Json) -> Json | None:
     return {"apiVersion": kind.api_version, "kind": kind.name} | body
 
 
-def _template_path(kind: str) -> tuple[str, ...]:
+def template_path(kind: str) -> tuple[str, ...]:
     if kind == "CronJob":
         return ("spec", "jobTemplate", "spec", "template")
     return () if kind == "Pod" else ("spec", "template")
@@ -112,13 +112,13 @@ def _template_path(kind: str) -> tuple[str, ...]:
 
 def template_in(manifest: Json) -> Json:
     """Its pods' metadata and spec. A pod is its own template."""
-    for field in _template_path(manifest["kind"]):
+    for field in template_path(manifest["kind"]):
         manifest = manifest.get(field, {})
     return manifest
 
 
 def with_template(manifest: Json, template: Json) -> Json:
-    return with_path(manifest, _template_path(manifest["kind"]), template)
+    return with_path(manifest, template_path(manifest["kind"]), template)
 
 
 def with_path(holder: Json, path: tuple[str, ...], value: Any) -> Json:

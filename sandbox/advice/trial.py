@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sandbox.advice import workloads
 from sandbox.advice.trouble import Trouble, troubles
-from sandbox.engine.actions import Result, Settled
+from sandbox.engine.actions import Goal, Progress, Result, Settled
 from sandbox.engine.events import Event
 from sandbox.engine.events.kubelet import Exited
 from sandbox.engine.records import Json, Pod
@@ -21,14 +21,19 @@ def no_pulse() -> None:
     """The Pulse of a trial that nobody will interrupt."""
 
 
-def settle(sim: Simulation, pulse: Pulse = no_pulse) -> tuple[str, ...]:
-    """Run a fork until settled, and return what goes on repeating in it."""
+def reach(sim: Simulation, goal: Goal, pulse: Pulse) -> Progress:
+    """Run a fork all the way to the goal."""
 
     def keep_going() -> bool:
         pulse()
         return True
 
-    return sim.run(Settled(), keep_going).loops
+    return sim.run(goal, keep_going)
+
+
+def settle(sim: Simulation, pulse: Pulse = no_pulse) -> tuple[str, ...]:
+    """Run a fork until settled, and return what goes on repeating in it."""
+    return reach(sim, Settled(), pulse).loops
 
 
 @dataclass(frozen=True)

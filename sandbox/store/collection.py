@@ -6,6 +6,7 @@ from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
+from sandbox.engine.cluster import Cluster
 from sandbox.engine.records import Json, Labels, Pod, Resource, Template
 from sandbox.engine.render import render_pod, render_resource
 
@@ -22,6 +23,12 @@ class Stored(NamedTuple):
     @staticmethod
     def of(resource: Resource) -> Stored:
         return Stored(f"{resource.namespace}/{resource.name}", resource)
+
+    @staticmethod
+    def in_cluster(cluster: Cluster, record: Pod | Resource) -> Stored:
+        if isinstance(record, Pod):
+            return Stored(record.key, record, cluster.shape(record).template)
+        return Stored.of(record)
 
     @property
     def labels(self) -> Labels:

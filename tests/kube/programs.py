@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,11 @@ def environment(kubeconfig):
     """With a home of its own, so that nothing of the user's is read or written."""
     own = {"KUBECONFIG": str(kubeconfig), "HOME": str(kubeconfig.parent), "NO_PROXY": "127.0.0.1"}
     return os.environ | own
+
+
+def shell_environment(kubectl, kubeconfig):
+    """In which `kubectl` is the one at this path."""
+    return environment(kubeconfig) | {"PATH": f"{Path(kubectl).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 @contextmanager

@@ -14,6 +14,8 @@ from pathlib import Path
 import requests
 import urllib3
 
+from tests.kube.programs import shell_environment
+
 urllib3.disable_warnings()  # the API server signs its own certificate
 
 CONTROLLERS = (
@@ -89,9 +91,8 @@ class ControlPlane:
 
     def shell(self, command):
         """Run a line that calls kubectl."""
-        path = f"{Path(program('kubectl')).parent}{os.pathsep}{os.environ['PATH']}"
-        own = {"PATH": path, "KUBECONFIG": str(self.folder / "kubeconfig"), "HOME": str(self.folder)}
-        return subprocess.run(["bash", "-c", command], env=os.environ | own, capture_output=True, text=True)
+        pointed_here = shell_environment(program("kubectl"), self.folder / "kubeconfig")
+        return subprocess.run(["bash", "-c", command], env=pointed_here, capture_output=True, text=True)
 
     def configure_scheduler(self, settings):
         """Restart the scheduler with these fields of a KubeSchedulerConfiguration."""

@@ -8,6 +8,7 @@ from api.console.line import Arguments, Flag
 from api.console.session import Found, Session
 from api.console.subjects import ALL, SELECTOR, Wanted, subjects_and_changes
 from api.console.verb import Verb
+from sandbox.advice.manifests import template_in, template_path, with_path
 from sandbox.engine.objects.kinds import SCALABLE, WORKLOADS
 from sandbox.engine.objects.quantity import canonical
 from sandbox.engine.records import Json
@@ -18,7 +19,6 @@ CONTAINERS = Flag("containers", "c", "NAME")
 REQUESTS = Flag("requests", value="cpu=AMOUNT,memory=AMOUNT")
 LIMITS = Flag("limits", value="cpu=AMOUNT,memory=AMOUNT")
 _WITH_CONTAINERS = ("Pod", *WORKLOADS)
-_PATH_TO_POD = {"Pod": ("spec",), "CronJob": ("spec", "jobTemplate", "spec", "template", "spec")}
 
 
 def scale(session: Session, arguments: Arguments) -> None:
@@ -43,17 +43,13 @@ def _set(wanted: Wanted, patch_of: Callable[[Json], Json], what: str, failing: s
     """`patch_of` makes a patch to a pod's spec from that spec."""
 
     def set_one(found: Found) -> None:
-        kind, spec = found.kind, found.item
+        kind = found.kind
         if kind.name not in _WITH_CONTAINERS:
             raise Failure(
                 f"{kind.plural}/{found.name} the object is not a pod or does not have a pod template"
             )
-        path = _PATH_TO_POD.get(kind.name, ("spec", "template", "spec"))
-        for step in path:
-            spec = spec[step]
-        patch = patch_of(spec)
-        for step in reversed(path):
-            patch = {step: patch}
+        pod_patch = {"spec": patch_of(template_in(found.item)["spec"])}
+        patch = with_path({}, template_path(kind.name), pod_patch)
         if wanted.session.patch(found, patch, failing):
             wanted.session.say(f"{found} {what} updated")
 

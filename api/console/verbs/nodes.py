@@ -9,7 +9,7 @@ from api.console.subjects import ALL, SELECTOR, Wanted, subjects_and_changes
 from api.console.verb import Verb
 from api.console.verbs.label import OVERWRITE
 from sandbox.engine.actions import Drain
-from sandbox.engine.controllers.drain import Draining
+from sandbox.engine.controllers.drain import WITH_LOCAL_STORAGE, WITHOUT_CONTROLLER, Draining
 from sandbox.engine.errors import aggregate
 from sandbox.engine.objects.placement import Taint
 from sandbox.engine.records import Json, Pod
@@ -24,11 +24,8 @@ _CONSENTS = {
         "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
         "ignoring DaemonSet-managed Pods",
     ),
-    DELETE_EMPTYDIR_DATA: ("Pods with local storage (use --delete-emptydir-data to override)", ""),
-    FORCE: (
-        "Pods that declare no controller (use --force to override)",
-        "deleting Pods that declare no controller",
-    ),
+    DELETE_EMPTYDIR_DATA: (WITH_LOCAL_STORAGE, ""),
+    FORCE: (WITHOUT_CONTROLLER, "deleting Pods that declare no controller"),
 }
 
 

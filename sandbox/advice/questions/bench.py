@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 
-from sandbox.advice.trial import settle
+from sandbox.advice.trial import reach, settle
 from sandbox.advice.trouble import troubles
 from sandbox.advice.types import Report
 from sandbox.engine.actions import Action, Result, Until
@@ -48,11 +48,7 @@ class Bench:
         settle(self.sim, self.pulse)
 
     def run_until(self, time: int) -> None:
-        def keep_going() -> bool:
-            self.pulse()
-            return True
-
-        self.sim.run(Until(time), keep_going)
+        reach(self.sim, Until(time), self.pulse)
 
     def forbid_preemption(self) -> None:
         """For good: profiles are derived, so no experiment takes this back."""

@@ -9,6 +9,8 @@ from sandbox.engine.objects.nodes import with_mirrored_taints
 from sandbox.engine.records import SECOND, Memo, Pod, Resource
 
 _RETRY = 5 * SECOND
+WITH_LOCAL_STORAGE = "Pods with local storage (use --delete-emptydir-data to override)"
+WITHOUT_CONTROLLER = "Pods that declare no controller (use --force to override)"
 
 
 class Draining(Memo, frozen=True):
@@ -30,13 +32,9 @@ def start(cluster: Cluster, node: Resource, action: Drain) -> None:
         if pod.finished:
             continue
         if not action.delete_emptydir_data and shape.empty_dirs:
-            obstacles.setdefault(
-                "Pods with local storage (use --delete-emptydir-data to override)", []
-            ).append(pod.key)
+            obstacles.setdefault(WITH_LOCAL_STORAGE, []).append(pod.key)
         elif not action.force and not shape.owner:
-            obstacles.setdefault("Pods that declare no controller (use --force to override)", []).append(
-                pod.key
-            )
+            obstacles.setdefault(WITHOUT_CONTROLLER, []).append(pod.key)
     if obstacles:
         raise ApiError(
             409, "; ".join(f"cannot delete {what}: {', '.join(keys)}" for what, keys in obstacles.items())

@@ -1,9 +1,8 @@
 """`python -m tests.kube.transcript.record` plays puzzles.sh on a real control plane, and keeps the output."""
 
-import os
 import time
-from pathlib import Path
 
+from tests.kube.programs import shell_environment
 from tests.kube.transcript.transcript import RECORDING, play
 from tests.parity.api import MERGE, path_of
 from tests.parity.control_plane import program
@@ -35,13 +34,8 @@ def _report_containers(cluster):
 
 def record():
     with real_cluster() as cluster:
-        folder = cluster.plane.folder
         cluster.plane.run_extra_controllers("namespace")
-        environment = {
-            "PATH": f"{Path(program('kubectl')).parent}{os.pathsep}{os.environ['PATH']}",
-            "KUBECONFIG": str(folder / "kubeconfig"),
-            "HOME": str(folder),
-        }
+        environment = shell_environment(program("kubectl"), cluster.plane.folder / "kubeconfig")
 
         def wait(seconds):
             time.sleep(seconds)

@@ -1,6 +1,5 @@
 """Plays puzzles.sh against a cluster, and hides what may differ between two runs."""
 
-import os
 import re
 import subprocess
 from itertools import groupby
@@ -46,7 +45,7 @@ def play(environment, wait):
         done = subprocess.run(
             ["bash", "-c", command],
             cwd=FOLDER / "manifests",
-            env=os.environ | environment | {"TZ": "UTC", "LC_ALL": "C"},
+            env=environment | {"TZ": "UTC", "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
