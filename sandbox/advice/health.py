@@ -9,7 +9,7 @@ from sandbox.advice.trial import Pulse, reach
 from sandbox.advice.trouble import Trouble
 from sandbox.advice.types import Subject
 from sandbox.engine.actions import Until
-from sandbox.engine.cluster import Cluster
+from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.controllers.job import ending
 from sandbox.engine.controllers.ownership import find_owner
 from sandbox.engine.events import Event
@@ -85,7 +85,7 @@ def ailing(cluster: Cluster, troubles: Sequence[Trouble]) -> list[Subject]:
     found = [each for each in found if not _only_remains(cluster, each)]
     killed = sorted(
         (pod for pod in cluster.pods.values() if pod.runs and pod.active and oom_kill(pod)),
-        key=lambda pod: pod.serial,
+        key=by_serial,
     )
     return list(dict.fromkeys([*found, *(subject_of(cluster, pod) for pod in killed)]))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sandbox.advice import workloads
 from sandbox.advice.pods import standing, verdict
-from sandbox.engine.cluster import Cluster
+from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.controllers.job import ending
 from sandbox.engine.events.jobs import why_failed
 from sandbox.engine.kubelet.heartbeat import live_node
@@ -40,7 +40,7 @@ def troubles(simulation: Simulation) -> list[Trouble]:
         for group in cluster.groups.values()
         if not (group.shape.owner and group.shape.owner.kind in WORKLOADS)
     ]
-    for pod in sorted((pod for group in loose for pod in group.pods.values()), key=lambda pod: pod.serial):
+    for pod in sorted((pod for group in loose for pod in group.pods.values()), key=by_serial):
         if _unwell(cluster, pod):
             found.append(
                 Trouble("Pod", pod.namespace, pod.name, verdict(cluster, pod), standing(cluster, pod).message)

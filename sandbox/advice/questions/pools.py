@@ -13,6 +13,7 @@ from sandbox.advice.questions.guests import Guest
 from sandbox.advice.questions.telling import phrase
 from sandbox.advice.questions.types import Unanswerable
 from sandbox.engine.actions import Apply
+from sandbox.engine.cluster import by_serial
 from sandbox.engine.events.scheduler import failure_cause
 from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.profiles import DEFAULT_PROFILES, DEFAULT_SCHEDULER, Strategy
@@ -53,7 +54,7 @@ class Pool:
             self.allocatable = nodes.by_name[nodes.names[0]].allocatable
             free = {name: nodes.allocatable(name) - nodes.booked(name) for name in self.allocatable}
             self.room = {name: int(column.max()) for name, column in free.items()}  # beside DaemonSet pods
-            pods = sorted(self._cluster.pods.values(), key=lambda pod: pod.serial)
+            pods = sorted(self._cluster.pods.values(), key=by_serial)
             shapes = [self._cluster.shape(pod) for pod in pods if pod.decision and pod.decision.shortages]
             self.daemons_without_room = [shape.owner_task.partition(" ")[2] for shape in shapes]
 

@@ -97,7 +97,7 @@ def _together(
     survey: Survey, packer: packing.Packer, alone: list[_Alone], effort: Effort, works: Callable[[Plan], bool]
 ) -> _Together:
     rows = [row for row, each in enumerate(alone) if each.answer != _NO]
-    counted, resource = packing.most_by_counting(survey, rows)
+    counted, resource = packing.most_by_counting(survey, packer.room, rows)
     most, limit = counted, resource if counted < len(rows) else ""
     packed = packer.most(rows, lambda: effort.spend(0))
     if len(packed) < most:

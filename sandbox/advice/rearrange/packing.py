@@ -82,9 +82,8 @@ def _usable_room(survey: Survey) -> Ints:
     return room
 
 
-def most_by_counting(survey: Survey, rows: Sequence[int]) -> tuple[int, str]:
+def most_by_counting(survey: Survey, room: Ints, rows: Sequence[int]) -> tuple[int, str]:
     """No more of these nodes can be emptied at once, for want of this resource."""
-    room = _usable_room(survey)
     # An emptied node takes its own free room away, and its pods use up that of the others.
     costs = np.sort((survey.most_room - survey.free + room)[list(rows)], axis=0).cumsum(axis=0)
     counts = (costs <= room.sum(axis=0)).sum(axis=0)
