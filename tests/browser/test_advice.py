@@ -60,6 +60,16 @@ def test_a_what_if_is_answered(page, box):
     expect(region(page, "What if").locator(".verdict")).to_contain_text("without a, web has 1 of 2 ready")
 
 
+def test_a_proposed_quota_is_applied(page, box):
+    visit(page, box, node(), deployment("web", 2, "1Gi"))
+    button(page, "What if").click()
+    button(page, "Which quotas would fit?").click()
+    what_if = region(page, "What if")
+    button(what_if, "Apply").click()
+    expect(what_if).to_contain_text("Applied: The proposed YAML")
+    assert len(box.objects("ResourceQuota")) == 1
+
+
 def test_a_past_moment_is_compared_with_the_present_and_rewound_to(page, box):
     visit(page, box, node(), pod("first"))
     box.act(apply=[pod("second")])

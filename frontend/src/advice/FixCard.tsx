@@ -1,5 +1,5 @@
-import { BadgeCheck, Check, Eye, Info } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { BadgeCheck, Eye, Info } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import type { Fix } from "../api/types";
 import { plural } from "../format";
 import { changesBetween } from "../glimpse/changes";
@@ -8,6 +8,7 @@ import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { Diff, Listing } from "../ui/Listing";
 import { Ticked } from "../ui/Text";
+import { ApplyButton } from "./ApplyButton";
 
 interface Props {
   fix: Fix;
@@ -77,27 +78,5 @@ function Note({ icon: Icon, text }: { icon: typeof Info; text: string }) {
         <Ticked text={text} />
       </p>
     </li>
-  );
-}
-
-function ApplyButton({ fix, triedOn, best }: Props) {
-  const { info, controls, acted } = useSession();
-  const [busy, setBusy] = useState(false);
-  if (!info.canEdit) return null;
-  const apply = async () => {
-    setBusy(true);
-    await controls.applyFix(fix, triedOn);
-    setBusy(false);
-  };
-  return (
-    <Button
-      look={best ? "primary" : "plain"}
-      icon={Check}
-      aria-busy={busy}
-      disabled={busy || acted.value > triedOn}
-      onClick={() => void apply()}
-    >
-      Apply
-    </Button>
   );
 }

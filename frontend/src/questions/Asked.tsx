@@ -1,11 +1,11 @@
-import { Check, CircleCheck, OctagonX } from "lucide-preact";
+import { CircleCheck, OctagonX } from "lucide-preact";
+import { ApplyButton } from "../advice/ApplyButton";
 import { FixCard } from "../advice/FixCard";
 import { useSearch } from "../advice/inquiry";
 import { SearchStatus } from "../advice/SearchStatus";
 import { Tables } from "../advice/Tables";
 import type { Answer, Question } from "../api/types";
 import { useSession } from "../session/session";
-import { Button } from "../ui/Button";
 import { Listing } from "../ui/Listing";
 import { Ticked } from "../ui/Text";
 
@@ -47,19 +47,10 @@ function Told({ answer, triedOn }: { answer: Answer; triedOn: number }) {
 }
 
 function ApplyYaml({ yaml, triedOn }: { yaml: string; triedOn: number }) {
-  const { info, controls, acted } = useSession();
-  if (!info.canEdit) return null;
-  const fix = { title: "The proposed YAML", actions: [{ apply: yaml }] };
+  if (!useSession().info.canEdit) return null;
   return (
     <div class="buttons">
-      <Button
-        look="primary"
-        icon={Check}
-        disabled={acted.value > triedOn}
-        onClick={() => void controls.applyFix(fix, triedOn)}
-      >
-        Apply
-      </Button>
+      <ApplyButton fix={{ title: "The proposed YAML", actions: [{ apply: yaml }] }} triedOn={triedOn} best />
     </div>
   );
 }
