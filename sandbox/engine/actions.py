@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from sandbox.engine.objects.masks import masked
 from sandbox.engine.objects.secrets import without_secret_values
 from sandbox.engine.records import Json
 
@@ -38,10 +39,24 @@ class Apply(_Action):
     like_kubectl: bool = False
     """Refuse unknown fields, and remove those that the last apply set and this one omits."""
     manager: str = ""  # makes it a server-side apply, which counts only that manager's last
+    replacing: bool = False  # as a release does: an imported object also loses the fields that this omits
 
     def __post_init__(self) -> None:
         # Here, so that no way in can journal a Secret's values.
         self.objects = [without_secret_values(item) for item in self.objects]
+
+
+class Import(_Action):
+    objects: list[Json]
+
+    def __post_init__(self) -> None:
+        self.objects = [masked(item) for item in self.objects]
+
+
+class Renumber(_Action):
+    """Go on from this resourceVersion, as a sandbox does after a rewind."""
+
+    version: int
 
 
 class Create(_Action):
@@ -128,7 +143,8 @@ class Recover(_Action):
 
 
 Aimed = Replace | Delete | Patch | Resize | Evict | Bind | Finish | Use | Drain | Fail | Recover
-Action = Apply | Create | Aimed
+Request = Apply | Renumber | Create | Replace | Delete | Patch | Evict | Bind
+Action = Apply | Import | Renumber | Create | Aimed
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -150,6 +166,13 @@ class Until(msgspec.Struct, frozen=True, tag="time"):
     time: int
 
 
+class Turns(msgspec.Struct, frozen=True, tag="turns"):
+    """Run until the clock shows `time`, but stop working when the count of turns reaches `total`."""
+
+    time: int
+    total: int
+
+
 class Steps(msgspec.Struct, frozen=True, tag="steps"):
     """Run until this many decisions have been made, or none is left to make."""
 
@@ -160,7 +183,7 @@ class Settled(msgspec.Struct, frozen=True, tag="settled"):
     """Run until nothing new would happen in the next hour."""
 
 
-Goal = Until | Steps | Settled
+Goal = Until | Turns | Steps | Settled
 
 
 class Progress(msgspec.Struct, frozen=True):

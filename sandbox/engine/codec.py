@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 import sandbox.engine.simulation  # noqa: F401 - defines every Memo and Cause
+from sandbox.engine.actions import Action
 from sandbox.engine.events import Cause, Event, Occurrence
 from sandbox.engine.records import Memo, Pod, Resource, Template
 from sandbox.engine.state import Batch, Changes
@@ -28,6 +29,7 @@ decode_changes: Callable[[bytes], Changes] = msgspec.msgpack.Decoder(_batch[_any
 decode_events: Callable[[bytes], list[Event]] = msgspec.msgpack.Decoder(
     _list[_occurrence[_any_of(Cause)]]
 ).decode
+decode_action: Callable[[bytes], Action] = msgspec.msgpack.Decoder(Action).decode
 decode_pod = msgspec.msgpack.Decoder(Pod).decode
 decode_resource = msgspec.msgpack.Decoder(Resource).decode
 decode_template = msgspec.msgpack.Decoder(Template).decode

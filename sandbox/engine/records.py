@@ -9,11 +9,15 @@ from typing import Any, Literal
 
 import msgspec
 
+from sandbox.engine.identity import uid_of
+
 Json = dict[str, Any]
 Labels = dict[str, str]
 Phase = Literal["Pending", "Running", "Succeeded", "Failed"]
 Curve = tuple[tuple[int, int], ...]
 """(time, amount) points: straight in between, flat before the first and after the last."""
+Origin = Literal["", "exported", "inferred"]
+"""Whether an object came with an import, or was implied by one."""
 Applied = dict[str, str]
 """The JSON that each field manager last applied. A client-side `kubectl apply` is the manager ""."""
 
@@ -56,6 +60,7 @@ class Resource(Record, frozen=True):
     deleted: int | None = None
     other_metadata: Json | None = None
     applied: Applied | None = None
+    origin: Origin = ""
 
     @property
     def spec(self) -> Json:
@@ -255,6 +260,12 @@ class Pod(Record, frozen=True):
     volumes: dict[str, Curve] | None = None  # what its emptyDirs hold
     applied: Applied | None = None  # not an annotation, which would stop equal pods from sharing a template
     outside: Outside | None = None
+    real_uid: str = ""  # of an imported pod
+    held_by: str = ""  # why its kubelet said that a container was waiting, when it was exported
+
+    @property
+    def uid(self) -> str:
+        return self.real_uid or uid_of(self.entropy)
 
     @property
     def namespace(self) -> str:
@@ -290,3 +301,4 @@ class Counters(msgspec.Struct, array_like=True):
     busy_until: int = 0  # the end of what is under way without any record changing, such as a usage ramp
     next_node: int = 0  # where the scheduler resumes its search in a large cluster
     stirred: int = 0  # kinds of change that parked pods have not yet been told of
+    turns: int = 0  # pieces of work done so far, which say exactly how far a run got

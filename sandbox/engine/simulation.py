@@ -4,13 +4,26 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from sandbox.engine import settling, verbs
-from sandbox.engine.actions import Action, Apply, Goal, Progress, Result, Steps, Target, Until
+from sandbox.engine.actions import (
+    Action,
+    Apply,
+    Goal,
+    Import,
+    Progress,
+    Renumber,
+    Result,
+    Steps,
+    Target,
+    Turns,
+    Until,
+)
 from sandbox.engine.apiserver.lookup import kind_for, rendered, targeted
 from sandbox.engine.cluster import ANY_KIND, Cluster
 from sandbox.engine.components import CONTROLLERS
 from sandbox.engine.errors import ApiError
 from sandbox.engine.events import Event
 from sandbox.engine.identity import digest
+from sandbox.engine.importing import matching
 from sandbox.engine.kubelet.lifecycle import tend
 from sandbox.engine.objects.built_in import built_in_objects
 from sandbox.engine.records import HOUR, Counters, Json, Pod, Resource, Template
@@ -90,12 +103,16 @@ class Simulation:
         cluster = self.cluster
         if cluster.state.queue.rows or cluster.counters.stirred or cluster.pod_index.next_to_schedule():
             return self.now
+        if matching.is_due(cluster):
+            return self.now
         pod, timer = cluster.pod_index.next_due(), cluster.timers.peek()
         return min([at for at in (pod and pod.due, timer and timer[0]) if isinstance(at, int)], default=None)
 
     # Changing
 
     def act(self, action: Action) -> list[Result]:
+        if not isinstance(action, Import | Renumber):
+            matching.match(self.cluster)
         settling.start_afresh(self.cluster)
         return verbs.perform(self.cluster, action)
 
@@ -116,6 +133,11 @@ class Simulation:
 
     def run(self, goal: Goal, keep_going: Callable[[], bool] = always) -> Progress:
         """Run towards the goal while `keep_going`. Where slices fall makes no difference to the outcome."""
+        if isinstance(goal, Turns) and goal.total <= self.cluster.counters.turns:
+            return Progress(None if self._run_turns(goal, keep_going) else goal)
+        self.cluster.counters.turns += matching.match(self.cluster)
+        if isinstance(goal, Turns):
+            return Progress(None if self._run_turns(goal, keep_going) else goal)
         if isinstance(goal, Until):
             return Progress(None if self._run_until(goal.time, keep_going) else goal)
         if isinstance(goal, Steps):
@@ -132,6 +154,11 @@ class Simulation:
         return Progress(goal) if loops is None else Progress(None, loops)
 
     def _step(self) -> bool:
+        worked = self._take_turn()
+        self.cluster.counters.turns += worked
+        return worked
+
+    def _take_turn(self) -> bool:
         """One piece of the work that is due: kubelets first, then the scheduler, then controllers."""
         cluster = self.cluster
         now, state = cluster.counters.now, cluster.state
@@ -171,6 +198,18 @@ class Simulation:
             if not keep_going():
                 break
         return False
+
+    def _run_turns(self, goal: Turns, keep_going: Callable[[], bool]) -> bool:
+        counters = self.cluster.counters
+        while counters.turns < goal.total:
+            if not self._step():
+                if (due := self.next_due()) is None or due > goal.time:
+                    break
+                self._pass_time(due)
+            elif not counters.turns % _STEPS_BETWEEN_POLLS and not keep_going():
+                return False
+        self._pass_time(max(counters.now, goal.time))
+        return True
 
     def _run_steps(self, count: int, keep_going: Callable[[], bool]) -> int:
         """A step lasts until someone reports a decision, however much bookkeeping or waiting comes first."""

@@ -1,7 +1,10 @@
 """What the simulator keeps but does not act on, so that it can say so where the user meets it."""
 
+from sandbox.engine.admission.habits import Injections
 from sandbox.engine.admission.workloads import workload_notices
-from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind
+from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.wording import listed
+from sandbox.engine.objects.kinds import KINDS, SIMULATED, WORKLOADS, Kind, resource_key
 from sandbox.engine.objects.profiles import DEFAULT_SCHEDULER
 from sandbox.engine.records import Json
 
@@ -37,6 +40,14 @@ def notices(kind: Kind, item: Json) -> list[str]:
     if kind.name == "Namespace" and level != "privileged":
         found.append("Pod Security is not enforced: a real cluster might refuse pods that run here")
     return found
+
+
+def injection_notices(cluster: Cluster, kind: Kind, namespace: str) -> list[str]:
+    """For a new object."""
+    seen = cluster.recall(Injections, resource_key("Namespace", "", namespace))
+    if not seen or kind.name not in ("Pod", *WORKLOADS):
+        return []
+    return [f"a webhook adds {listed(seen.names)} to other pods in its namespace, but not here to new ones"]
 
 
 def placement_caveats(spec: Json) -> list[str]:

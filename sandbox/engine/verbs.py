@@ -5,7 +5,7 @@ import msgspec
 from sandbox.engine import actions
 from sandbox.engine.actions import Action, FieldValidation, Result
 from sandbox.engine.apiserver import pods, preconditions, resources
-from sandbox.engine.apiserver.lookup import kind_for, kind_of, targeted
+from sandbox.engine.apiserver.lookup import kind_for, kind_of, targeted, text_in
 from sandbox.engine.apiserver.orphaning import release_dependents
 from sandbox.engine.apiserver.writing import Writer
 from sandbox.engine.cluster import Cluster
@@ -13,14 +13,21 @@ from sandbox.engine.controllers import drain, node_lifecycle
 from sandbox.engine.errors import ApiError
 from sandbox.engine.events import Occurrence
 from sandbox.engine.events.workloads import Refused
+from sandbox.engine.importing import loading
 from sandbox.engine.kubelet import prompts
 from sandbox.engine.objects.kinds import KINDS, SINGLETON_NAME, SINGLETONS, Kind
+from sandbox.engine.objects.retired import as_current
 from sandbox.engine.records import Json, Pod, Resource
 
 
 def perform(cluster: Cluster, action: Action) -> list[Result]:
     if isinstance(action, actions.Apply):
         return [_store(cluster, item, action) for item in action.objects]
+    if isinstance(action, actions.Import):
+        return loading.load(cluster, action.objects)
+    if isinstance(action, actions.Renumber):
+        cluster.counters.version = max(cluster.counters.version, min(action.version, 2**53))
+        return []
     if isinstance(action, actions.Create):
         return [_store(cluster, action.item, action)]
     target = action.target
@@ -53,29 +60,25 @@ def _validation(action: Action) -> FieldValidation:
 
 def _store(cluster: Cluster, item: Json, action: actions.Apply | actions.Create) -> Result:
     metadata = item.get("metadata")
-    name, namespace = (_text(metadata, field) for field in ("name", "namespace"))
+    name, namespace = (text_in(metadata, field) for field in ("name", "namespace"))
+    item, converted = as_current(item)
     try:
         kind = kind_of(cluster, item)
         if kind.name in SINGLETONS:
             name, item = SINGLETON_NAME, item | {"metadata": {"name": SINGLETON_NAME}}
         namespace = (namespace or "default") if kind.namespaced else ""
         writer = Writer(cluster, kind, _validation(action))
+        writer.warnings += converted
         if isinstance(action, actions.Create):
             record, outcome = writer.create(item, namespace), "created"
         else:
-            record, outcome = writer.apply(
-                item, namespace, name, action.manager if action.like_kubectl else None
-            )
+            manager = action.manager if action.like_kubectl else None
+            record, outcome = writer.apply(item, namespace, name, manager, replacing=action.replacing)
     except ApiError as error:
         return _refused(
-            cluster, error, _text(item, "kind"), namespace, name or _text(metadata, "generateName")
+            cluster, error, text_in(item, "kind"), namespace, name or text_in(metadata, "generateName")
         )
     return _done(201 if outcome == "created" else 200, outcome, writer, record)
-
-
-def _text(mapping: object, field: str) -> str:
-    value = mapping.get(field) if isinstance(mapping, dict) else None
-    return value if isinstance(value, str) else ""
 
 
 def _done(code: int, outcome: str, writer: Writer, record: Pod | Resource) -> Result:
@@ -151,5 +154,5 @@ def _delete(writer: Writer, record: Pod | Resource, options: actions.Delete) -> 
     else:
         pods.delete_pod(cluster, record, grace=options.grace)
     if options.orphan:
-        release_dependents(cluster, preconditions.uid_of_record(record))
+        release_dependents(cluster, record.uid)
     return "force deleted" if options.force and isinstance(record, Pod) else "deleted"

@@ -11,8 +11,9 @@ from sandbox.engine.objects.kinds import KINDS, Kind
 from sandbox.engine.records import Json
 
 
-def defined_kinds(cluster: Cluster) -> dict[str, Kind]:
-    kinds = [Definition.of(each.spec).kind for each in cluster.of_kind(DEFINITION)]
+def defined_kinds(cluster: Cluster, group: str = "") -> dict[str, Kind]:
+    definitions = [each for each in cluster.of_kind(DEFINITION) if each.name.endswith(group)]
+    kinds = [Definition.of(each.spec).kind for each in definitions]
     return {kind.name: kind for kind in kinds}
 
 

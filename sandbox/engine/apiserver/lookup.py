@@ -4,15 +4,16 @@ from sandbox.engine.actions import Target
 from sandbox.engine.apiserver.definitions import defined_kinds
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, not_found
-from sandbox.engine.objects.kinds import KINDS, Kind, custom_kind, kind_named
+from sandbox.engine.objects.kinds import KINDS, Kind, custom_kind, is_custom, kind_named
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Json, Pod, Resource
 from sandbox.engine.render import render_pod, render_resource
 
-_BUILT_IN_GROUPS = {
-    "extensions",
-    *(version.rpartition("/")[0] for kind in KINDS.values() for version in kind.versions),
-}
+
+def text_in(mapping: object, field: str) -> str:
+    """Of something that may be malformed in any way."""
+    value = mapping.get(field) if isinstance(mapping, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def kind_of(cluster: Cluster, item: Json) -> Kind:
@@ -22,10 +23,9 @@ def kind_of(cluster: Cluster, item: Json) -> Kind:
     if name in KINDS and api_version in KINDS[name].versions:
         return KINDS[name]
     group = api_version.rpartition("/")[0]
-    # The group of a custom resource always has a dot in it.
-    if group in _BUILT_IN_GROUPS or "." not in group or "/" in name + group:
+    if not is_custom(api_version) or "/" in name + group:
         raise ApiError(404, f'no matches for kind "{name}" in version "{api_version}"')
-    kind = defined_kinds(cluster).get(f"{name}.{group}")
+    kind = defined_kinds(cluster, group).get(f"{name}.{group}")
     return kind if kind and api_version in kind.versions else custom_kind(name, api_version)
 
 

@@ -8,6 +8,7 @@ from sandbox.engine.admission import pods as plugins
 from sandbox.engine.admission import queueing, quota
 from sandbox.engine.admission.charges import pod_charge
 from sandbox.engine.admission.defaults import for_pod
+from sandbox.engine.admission.habits import with_habits
 from sandbox.engine.admission.objects import MOST_PODS, check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.cluster import Cluster
@@ -49,7 +50,8 @@ class PodMaker:
             "generateName": f"{owner.name}-",
             "ownerReferences": [owner_reference(owner_of(owner))],
         }
-        return PodMaker(cluster, metadata, for_pod(template["spec"]), validated=True)
+        metadata, spec = with_habits(cluster, owner, metadata, template["spec"])
+        return PodMaker(cluster, metadata, for_pod(spec), validated=True)
 
     def create(self, name: str = "") -> Pod:
         """Raises ApiError, after which this maker is spent."""

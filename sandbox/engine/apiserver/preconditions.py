@@ -3,15 +3,10 @@
 from sandbox.engine.actions import Preconditions
 from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import ApiError, conflict, invalid
-from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.records import Json, Pod, Resource
 
 _MODIFIED = "the object has been modified; please apply your changes to the latest version and try again"
-
-
-def uid_of_record(record: Pod | Resource) -> str:
-    return uid_of(record.entropy) if isinstance(record, Pod) else record.uid
 
 
 def check_version(kind: Kind, record: Pod | Resource, metadata: Json) -> None:
@@ -21,14 +16,14 @@ def check_version(kind: Kind, record: Pod | Resource, metadata: Json) -> None:
 
 def check_patched(kind: Kind, record: Pod | Resource, metadata: Json) -> None:
     check_version(kind, record, metadata)
-    problems, uid = Problems(), uid_of_record(record)
+    problems, uid = Problems(), record.uid
     problems.immutable("metadata.uid", metadata.get("uid", uid), uid)
     if problems:
         raise invalid(kind, record.name, problems)
 
 
 def check_replacement(kind: Kind, record: Pod | Resource, metadata: Json) -> None:
-    uid = uid_of_record(record)
+    uid = record.uid
     if (expected := metadata.get("uid") or uid) != uid:
         why = f"Precondition failed: UID in precondition: {expected}, UID in object meta: {uid}"
         raise conflict(kind.resource, record.name, why)
@@ -37,7 +32,7 @@ def check_replacement(kind: Kind, record: Pod | Resource, metadata: Json) -> Non
 
 def check_removal(kind: Kind, record: Pod | Resource, expected: Preconditions) -> None:
     for what, wanted, found, guess in (
-        ("UID", expected.uid, uid_of_record(record), "deleted and then recreated"),
+        ("UID", expected.uid, record.uid, "deleted and then recreated"),
         ("ResourceVersion", expected.resource_version, str(record.version), "modified"),
     ):
         if wanted and wanted != found:

@@ -2,6 +2,7 @@
 
 from sandbox.engine.actions import FieldValidation
 from sandbox.engine.admission.decoding import DecodingError, decode
+from sandbox.engine.errors import ApiError
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.objects.versions import as_stored
 from sandbox.engine.records import Json
@@ -24,3 +25,8 @@ def read(kind: Kind, item: Json, namespace: str, validation: FieldValidation) ->
     if kind.namespaced:
         decoded["metadata"]["namespace"] = namespace
     return as_stored(decoded, api_version), complaints
+
+
+def undecodable(item: Json, error: DecodingError) -> ApiError:
+    name, version = item["kind"], item["apiVersion"].rpartition("/")[2]
+    return ApiError(400, f'{name} in version "{version}" cannot be handled as a {name}: {error}')

@@ -19,7 +19,7 @@ from sandbox.engine.records import Json, Resource
 
 _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
 _LASTING_NAMESPACES = ("default", "kube-system", "kube-public")
-_FIRST_STATUS: dict[str, Json] = {
+FIRST_STATUS: dict[str, Json] = {
     "Namespace": {"phase": "Active"},
     "Service": {"loadBalancer": {}},
     "ReplicaSet": {"replicas": 0},
@@ -50,7 +50,7 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
     if key in cluster.resources:
         raise already_exists(kind, name)
     _complete(cluster, kind, item, uid, None)
-    status = _FIRST_STATUS.get(kind.name, {})
+    status = FIRST_STATUS.get(kind.name, {})
     blank = Resource(
         key,
         "",
@@ -65,14 +65,15 @@ def create(cluster: Cluster, kind: Kind, item: Json, *, validated: bool = False)
         {},
         {},
     )
-    return _store(cluster, _filled(cluster, blank, item, None))
+    return _store(cluster, filled(cluster, blank, item, None))
 
 
 def update(cluster: Cluster, kind: Kind, resource: Resource, item: Json, old: Json) -> Resource:
     prepare(kind.name, item, resource.uid, old)
-    validate(kind, item, old)
+    # What was inferred is only a guess, which must not count as immutable.
+    validate(kind, item, item if resource.origin == "inferred" else old)
     _complete(cluster, kind, item, resource.uid, old)
-    new = _filled(cluster, cluster.resources[resource.key], item, old)
+    new = filled(cluster, cluster.resources[resource.key], item, old)
     if new == resource:
         return resource
     return _store(cluster, replace(new, generation=resource.generation + (new.body != resource.body)))
@@ -87,7 +88,7 @@ def _complete(cluster: Cluster, kind: Kind, item: Json, uid: str, old: Json | No
     admit(cluster, kind, item, old)
 
 
-def _filled(cluster: Cluster, resource: Resource, item: Json, old: Json | None) -> Resource:
+def filled(cluster: Cluster, resource: Resource, item: Json, old: Json | None) -> Resource:
     # Status belongs to controllers. A Node's is the exception: it is how users say how big the node is.
     if resource.kind == "Node":
         register(item, old, cluster.now)

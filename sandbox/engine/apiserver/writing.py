@@ -9,7 +9,8 @@ from sandbox.engine.admission.validation import validate
 from sandbox.engine.apiserver import pods, preconditions, resizing, resources
 from sandbox.engine.apiserver.lookup import named, rendered
 from sandbox.engine.apiserver.merging import malformed, merge, with_removals
-from sandbox.engine.apiserver.reading import read
+from sandbox.engine.apiserver.reading import read, undecodable
+from sandbox.engine.apiserver.replacing import as_last_applied
 from sandbox.engine.apiserver.statuses import write_status
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError
@@ -21,8 +22,9 @@ from sandbox.engine.objects.applied import (
     with_last_applied,
 )
 from sandbox.engine.objects.kinds import SINGLETONS, Kind
+from sandbox.engine.objects.masks import keep_masks
 from sandbox.engine.records import Applied, Json, Pod, Resource
-from sandbox.engine.unmodelled import notices
+from sandbox.engine.unmodelled import injection_notices, notices
 
 
 class Writer:
@@ -36,15 +38,19 @@ class Writer:
         new = self._decoded(item, namespace)
         metadata = new["metadata"]
         applied = take_last_applied(metadata, None)
+        self.warnings += injection_notices(self.cluster, self.kind, namespace)
         if self.kind.name == "Pod":
             pod = pods.PodMaker(self.cluster, metadata, new["spec"]).create(metadata.get("name", ""))
             return self._remember(pod, applied)
         return self._remember(resources.create(self.cluster, self.kind, new), applied)
 
-    def apply(self, item: Json, namespace: str, name: str, manager: str | None) -> tuple[Pod | Resource, str]:
+    def apply(
+        self, item: Json, namespace: str, name: str, manager: str | None, *, replacing: bool = False
+    ) -> tuple[Pod | Resource, str]:
         """The stored object, and kubectl's word for what happened to it.
 
-        With a `manager`, what that one last applied and now omits is removed.
+        With a `manager`, what that one last applied and now omits is removed. `replacing` takes all of an
+        imported object to have been applied, if nothing says what was.
         """
         record = named(self.cluster, self.kind, namespace, name)
         before = (record and record.applied) or {}
@@ -53,6 +59,8 @@ class Writer:
             managers.insert(0, CLIENT_SIDE)
         if record:
             last = parsed(before.get(managers[0])) if managers else None
+            if replacing and not last and isinstance(record, Resource) and record.origin:
+                last = as_last_applied(record)
             new = self._merged(record, self._patch_for(item, last), strategic=True)
             if manager:
                 preconditions.check_version(self.kind, record, new["metadata"])
@@ -110,6 +118,8 @@ class Writer:
             assert isinstance(record, Pod)
             return resizing.resize(cluster, record, old, new["spec"]) is not record
         applied = take_last_applied(new["metadata"], record.applied)
+        if record.real_uid if isinstance(record, Pod) else record.origin:
+            new = keep_masks(new, old)
         stored: Pod | Resource
         if isinstance(record, Pod):
             tolerate_node_loss(new["spec"])
@@ -135,10 +145,7 @@ class Writer:
         try:
             return self._read(item, namespace)
         except DecodingError as error:
-            name, version = item["kind"], item["apiVersion"].rpartition("/")[2]
-            raise ApiError(
-                400, f'{name} in version "{version}" cannot be handled as a {name}: {error}'
-            ) from None
+            raise undecodable(item, error) from None
 
     def _read(self, item: Json, namespace: str) -> Json:
         decoded, complaints = read(self.kind, item, namespace, self.validation)

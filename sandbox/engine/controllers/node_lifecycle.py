@@ -99,7 +99,7 @@ def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> No
     before, after = (condition(node.status, "Ready").get("status") if node else None for node in (old, new))
     if before != after:
         cluster.wake(TAINTER.name, "")
-    if new and not old and new.name in cluster.pod_index.on_node:
+    if new and not old and not new.origin and new.name in cluster.pod_index.on_node:
         cluster.wake(HEARTBEATS.name, new.key)
 
 

@@ -3,7 +3,6 @@
 from sandbox.engine.apiserver import resources
 from sandbox.engine.apiserver.pods import delete_pod, rewrite
 from sandbox.engine.cluster import ANY_KIND, Cluster, Controller, by_serial
-from sandbox.engine.identity import uid_of
 from sandbox.engine.indexes.resources import oldest_first, pod_selector
 from sandbox.engine.indexes.rosters import ROSTERED, STAMPED, ordinal
 from sandbox.engine.objects.kinds import KINDS, resource_key
@@ -74,14 +73,14 @@ def _wake_owner(cluster: Cluster, owner: Owner, namespace: str) -> None:
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
     if not new and old and "PersistentVolumeClaim" in cluster.index.by_kind and old.key not in cluster.pods:
-        _collect_if_owner(cluster, uid_of(old.entropy))
+        _collect_if_owner(cluster, old.uid)
     if shape.owner_task:
         # Nearly always, and this runs for every change to a pod.
         if shape.owner_task in cluster.state.queue.rows:
             return
         assert shape.owner
         _wake_owner(cluster, shape.owner, shape.namespace)
-        if not old:
+        if new and not old and not new.real_uid:
             _collect_if_orphaned(cluster, shape.owner, shape.namespace)
     elif not old:
         for kind in _CLAIMANTS:
@@ -97,7 +96,7 @@ def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -
         cluster.wake(new.kind, new.key)
     if subject.owner:
         _wake_owner(cluster, subject.owner, subject.namespace)
-        if not old:
+        if not old and not subject.origin:  # an export need not hold the owner
             _collect_if_orphaned(cluster, subject.owner, subject.namespace)
     if not new:
         _collect_if_owner(cluster, subject.uid)

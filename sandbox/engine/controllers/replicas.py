@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from sandbox.engine.admission.defaults import for_pod
+from sandbox.engine.admission.habits import with_habits
 from sandbox.engine.apiserver.pods import PodMaker
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.rosters import Roster, Slot
@@ -65,7 +66,8 @@ def stamped_pod(
             metadata[field] = values
     # Only a label made from a long name can be wrong, if the template was right.
     valid = all(len(value) <= 63 for value in stamps["labels"].values())
-    return PodMaker(cluster, metadata, for_pod(template["spec"] | spec), validated=valid).create(name)
+    metadata, spec = with_habits(cluster, owner, metadata, template["spec"] | spec)
+    return PodMaker(cluster, metadata, for_pod(spec), validated=valid).create(name)
 
 
 def counters(**counts: int) -> Json:

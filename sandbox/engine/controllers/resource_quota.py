@@ -15,12 +15,18 @@ from sandbox.engine.admission.charges import (
 from sandbox.engine.cluster import ANY_KIND, Cluster, Controller
 from sandbox.engine.indexes.pods import Group
 from sandbox.engine.objects.kinds import KINDS, custom_kind
-from sandbox.engine.objects.quantity import ZERO, Amounts, Quantity, add_to
+from sandbox.engine.objects.quantity import ZERO, Amounts, Quantity, add_to, amounts
 from sandbox.engine.objects.selectors import EVERYTHING
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import MINUTE, Pod, Resource
+from sandbox.engine.records import MINUTE, Memo, Pod, Resource
 
 _RESYNC = 5 * MINUTE
+
+
+class Unseen(Memo, frozen=True):
+    """What an imported quota counted for objects that were not in the export."""
+
+    used: dict[str, str]
 
 
 def covered_groups(cluster: Cluster, quota: Resource) -> list[Group]:
@@ -50,7 +56,7 @@ def sync(cluster: Cluster, key: str) -> None:
     if not quota:
         return
     hard, before = quota.spec.get("hard", {}), quota.status.get("used", {})
-    total: Amounts = {}
+    total = amounts(unseen.used) if (unseen := cluster.recall(Unseen, key)) else {}
     for charge, times in _charges(cluster, quota):
         add_to(total, charge, times)
     used = {}

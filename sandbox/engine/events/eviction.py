@@ -1,8 +1,13 @@
 """What the eviction manager reports."""
 
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
 from sandbox.engine.events import Cause
 from sandbox.engine.events.kubelet import Stopping
-from sandbox.engine.events.wording import bare, size, span
+from sandbox.engine.events.wording import bare, listed, size, span
+from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.records import Ending
 
 
@@ -112,10 +117,51 @@ class Evicted(Cause, frozen=True):
         return f"{name} was evicted from {self.node}: {why_evicted(self.ending)}."
 
 
+class RecordedEviction(NamedTuple):
+    """What a kubelet's message says, in bytes. Releases before 1.25 leave out the threshold."""
+
+    resource: str = ""
+    threshold: int = 0
+    available: int = 0
+    containers: tuple[tuple[str, int, int], ...] = ()  # those over their request: name, usage and request
+
+
+_AMOUNT = "([0-9.]*[0-9][a-zA-Z]*)"
+_LOW_ON = re.compile(f"low on resource: ([a-z-]+)(?:. Threshold quantity: {_AMOUNT}, available: {_AMOUNT})?")
+_CONSUMER = re.compile(
+    f"Container ([a-z0-9-]+) was using {_AMOUNT}, (?:request is|which exceeds its request of) {_AMOUNT}"
+)
+
+
+def recorded_eviction(message: str) -> RecordedEviction:
+    def value(text: str | None) -> int:
+        return Quantity.parse(text or "0").value
+
+    with suppress(ValueError):
+        if low := _LOW_ON.search(message):
+            over = [(name, value(used), value(asked)) for name, used, asked in _CONSUMER.findall(message)]
+            return RecordedEviction(low[1], value(low[2]), value(low[3]), tuple(over))
+    return RecordedEviction()
+
+
+def why_recorded(message: str) -> str:
+    """Of an eviction that has no ranking, since a limit of its own or a real kubelet decided it."""
+    resource, threshold, available, containers = recorded_eviction(message)
+    if not resource:
+        own_limit = "exceed" in message and "limit" in message
+        return "it wrote more to disk than its own limit allows" if own_limit else "its kubelet ended it"
+    left = f" ({size(available)} left, against a threshold of {size(threshold)})" if threshold else ""
+    excesses = [
+        f"its container {name} used {size(used)} and requested {size(asked) if asked else 'nothing'}"
+        for name, used, asked in containers
+    ]
+    return f"its node ran short of {resource}{left}, and {listed(excesses) or 'it ranked first for eviction'}"
+
+
 def why_evicted(ending: Ending) -> str:
     """The key of the eviction ranking that set the victim apart from the next in line."""
     if not ending.ranking:
-        return "it wrote more to disk than its own limit allows"
+        return why_recorded(ending.message)
     victim, *others = [line for line in ending.ranking if not line.critical]
     excess, disk = victim.usage - victim.request, ending.resource != "memory"
     if not victim.measured:

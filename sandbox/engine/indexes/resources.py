@@ -26,6 +26,7 @@ class ResourceIndex:
         self.by_kind: dict[str, dict[str, Resource]] = {}
         self.by_namespace: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> name
         self.by_owner: dict[str, dict[str, Resource]] = {}
+        self.key_of: dict[str, str] = {}  # by UID
         self.orphans: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> key
         self._selectors: dict[str, SelectorIndex[str]] = defaultdict(SelectorIndex)
 
@@ -35,6 +36,10 @@ class ResourceIndex:
         key, kind, namespace = subject.key, subject.kind, subject.namespace
         file_under(self.by_kind, kind, key, new)
         file_under(self.by_namespace, (kind, namespace), subject.name, new)
+        if old and not (new and new.uid == old.uid):
+            self.key_of.pop(old.uid, None)
+        if new:
+            self.key_of[new.uid] = key
         if old and not (new and new.owner is old.owner):
             self._file_by_owner(old, None)
         if new:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.images import PullBackingOff, PullFailed
 from sandbox.engine.events.kubelet import BackingOff, Exited, OomKilled, Restarting, Started
-from sandbox.engine.identity import uid_of
 from sandbox.engine.kubelet import images, timing
 from sandbox.engine.kubelet.usage import charged_memory, container_memory, container_storage, runs_of
 from sandbox.engine.objects.containers import undisturbed
@@ -164,7 +163,7 @@ class Containers:
             delay = 0 if now - end.started > _BACKOFF_RESET else run.backoff
             ended = replace(ended, restart_at=now + max(delay, SECOND), backoff=images.longer(delay))
             if delay:
-                self.cluster.emit(self.pod, BackingOff(container.name, uid_of(self.pod.entropy), delay))
+                self.cluster.emit(self.pod, BackingOff(container.name, self.pod.uid, delay))
         self.runs[position] = ended
 
     def _stop_all(self, code: int, reason: str) -> None:

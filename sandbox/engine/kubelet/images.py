@@ -18,7 +18,7 @@ def failed_pull(settings: Settings, container: Container, run: Run, now: int) ->
     """None if the container can start."""
     policy = container.written["imagePullPolicy"]
     on_the_node = run.exit and not run.pull and policy != "Always"
-    if on_the_node or not settings.cannot_pull(container.image):
+    if on_the_node or not (container.unpullable or settings.cannot_pull(container.image)):
         return None
     return Pull(
         NEVER_PULLED if policy == "Never" else FAILED, now, longer(run.pull.backoff if run.pull else 0)

@@ -17,6 +17,9 @@ def tend(cluster: Cluster, pod: Pod) -> None:
     node, shape = live_node(cluster, pod.node), cluster.shape(pod)
     if not node:
         cluster.put_pod(replace(pod, due=None))  # until `resume`
+    elif pod.deleted is not None and shape.static and pod.real_uid:
+        # Only its mirror was deleted, which its kubelet makes again.
+        cluster.put_pod(replace(pod, deleted=None, grace=0, ending=None, due=cluster.now))
     elif pod.deleted is not None:
         cluster.remove_pod(pod)
     elif pod.ending:

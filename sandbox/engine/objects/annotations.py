@@ -58,6 +58,7 @@ PARSERS: dict[str, dict[str, Callable[[str], Any]]] = {
         "run-for": parse_duration,
         "exit-code": _exit_code,
         "ready": _flag,
+        "unpullable": lambda text: tuple(image.strip() for image in text.split(",")),
         "conditions": _conditions,
         "start-up": parse_duration,
         "shut-down": parse_duration,

@@ -31,6 +31,7 @@ class Container(NamedTuple):
     storage: Curve  # its writable layer and logs
     run_for: int | None
     exit_code: int
+    unpullable: bool
     written: Json  # its part of the spec, with the resources that its kubelet has set aside
 
     @property
@@ -95,6 +96,7 @@ def _container(role: Role, written: Json, running: Json, notes: dict[str, Any], 
         storage=storage or flat(0),
         run_for=run_for,
         exit_code=note("exit-code", unnamed=role == "app") or 0,
+        unpullable=written["image"] in notes.get("unpullable", ()),
         written=written,
     )
 

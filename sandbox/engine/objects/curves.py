@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
 
-from sandbox.engine.objects.durations import parse_duration
+from sandbox.engine.objects.durations import exact_duration, parse_duration
 from sandbox.engine.objects.quantity import Quantity, whole_units
 from sandbox.engine.records import Curve
 
@@ -28,6 +28,17 @@ def parse_curve(resource: str, text: str) -> Curve:
             raise ValueError("the times must rise from point to point, as in 0s=250Mi,10m=2Gi")
         points.append((at, value))
     return tuple(points)
+
+
+def spell_curve(resource: str, curve: Curve) -> str:
+    unit = "m" if resource == "cpu" else ""
+    if len(curve) == 1:
+        return f"{curve[0][1]}{unit}"
+    return ",".join(f"{exact_duration(at)}={value}{unit}" for at, value in curve)
+
+
+def highest(curve: Curve) -> int:
+    return max(value for _, value in curve)
 
 
 def value_at(curve: Curve, at: int) -> int:

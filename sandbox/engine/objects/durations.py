@@ -32,6 +32,11 @@ def format_duration(milliseconds: int) -> str:
     return f"{hours}h{minutes}m{seconds}s" if hours else f"{minutes}m{seconds}s" if minutes else f"{seconds}s"
 
 
+def exact_duration(milliseconds: int) -> str:
+    """`90s0ms`, which reads back the same."""
+    return "{}s{}ms".format(*divmod(milliseconds, SECOND))
+
+
 @lru_cache(maxsize=4096)
 def timestamp(at: int) -> str:
     return (EPOCH + timedelta(milliseconds=at)).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -57,6 +57,7 @@ SINGLETONS = {
 }
 SINGLETON_NAME = "default"
 KINDS |= SINGLETONS
+_BUILT_IN_GROUPS = {version.rpartition("/")[0] for kind in KINDS.values() for version in kind.versions}
 _BY_WORD = {word: kind for kind in KINDS.values() for word in (kind.name.lower(), kind.plural)}
 
 WORKLOADS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob")
@@ -72,6 +73,12 @@ SIMULATED = {
 def kind_named(word: str) -> Kind | None:
     """The built-in kind that `Deployment`, `deployment` or `deployments` names."""
     return _BY_WORD.get(word.lower())
+
+
+def is_custom(api_version: str) -> bool:
+    """The group of a custom resource always has a dot in it."""
+    group = api_version.rpartition("/")[0]
+    return "." in group and group not in _BUILT_IN_GROUPS
 
 
 def custom_kind(name: str, api_version: str) -> Kind:

@@ -1,10 +1,14 @@
 """A Secret is kept without its values."""
 
+import re
+
 from sandbox.engine.objects.applied import LAST_APPLIED, parsed, text_of
 from sandbox.engine.records import Json
 
 _HARMLESS = ("apiVersion", "kind", "type", "immutable")
 _VALUES = ("data", "stringData")
+_COPY_KEY = re.compile("applied|/original$")
+_COPIED_FIELD = re.compile('"(?:data|stringData|env)"')
 
 
 def without_secret_values(item: Json, kind: str | None = None) -> Json:
@@ -33,11 +37,11 @@ def _blanked(item: Json) -> Json:
         kept["metadata"] = metadata = dict(metadata)
         if isinstance(annotations := metadata.get("annotations"), dict):
             metadata["annotations"] = {
-                key: text for key, text in annotations.items() if not _may_quote_values(key, text)
+                key: text for key, text in annotations.items() if not is_a_copy(key, text)
             }
     return kept
 
 
-def _may_quote_values(key: str, text: object) -> bool:
-    """Tools such as kubectl and kapp keep a copy of the whole object in an annotation."""
-    return isinstance(text, str) and (key == LAST_APPLIED or '"data"' in text or '"stringData"' in text)
+def is_a_copy(key: str, text: object) -> bool:
+    """Tools such as kubectl, kapp and Rancher keep the whole object in an annotation, some compressed."""
+    return isinstance(text, str) and bool(_COPY_KEY.search(key) or _COPIED_FIELD.search(text))

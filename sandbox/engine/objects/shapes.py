@@ -186,6 +186,8 @@ class PodShape:
         """Left alone, it starts at once and runs steadily for ever."""
         if self.start_up > SECOND or "activeDeadlineSeconds" in self.spec or not self.steady:
             return False
+        if "unpullable" in self.notes and any(each.unpullable for each in self.every_container):
+            return False
         return not self.notes or all(
             not (each.run_for or each.exit_code) if each.role == "init" else each.run_for is None
             for each in self.every_container

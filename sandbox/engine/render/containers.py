@@ -1,7 +1,6 @@
 """Containers' statuses."""
 
 from sandbox.engine.events.images import waiting_message
-from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.containers import Role, in_run_order, undisturbed
 from sandbox.engine.objects.durations import format_duration, timestamp
 from sandbox.engine.records import Exit, Json, Pod, Run, Template
@@ -34,9 +33,10 @@ def _status(pod: Pod, template: Template, container: Json, run: Run) -> Json:
     elif run.pull and run.pull.reason:
         state = _waiting(run.pull.reason, waiting_message(run.pull.reason, container["image"]))
     elif not run.exit:
-        state = _waiting("PodInitializing" if "initContainers" in template.spec else "ContainerCreating")
+        usual = "PodInitializing" if "initContainers" in template.spec else "ContainerCreating"
+        state = _waiting(pod.held_by or usual)
     elif run.crash_wait:
-        where = f"container={name} pod={pod.name}_{pod.namespace}({uid_of(pod.entropy)})"
+        where = f"container={name} pod={pod.name}_{pod.namespace}({pod.uid})"
         state = _waiting(
             "CrashLoopBackOff", f"back-off {format_duration(run.crash_wait)} restarting failed {where}"
         )

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from sandbox.engine.events.scheduler import failure_message
-from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.metadata import shared_metadata
 from sandbox.engine.objects.readiness import Readiness
@@ -13,7 +12,7 @@ from sandbox.engine.render.containers import container_statuses
 def render_pod(pod: Pod, template: Template) -> Json:
     metadata: Json = {"name": pod.name, **shared_metadata(template)}
     metadata |= {
-        "uid": uid_of(pod.entropy),
+        "uid": pod.uid,
         "resourceVersion": str(pod.version),
         "generation": pod.generation,
         "creationTimestamp": timestamp(pod.created),

@@ -6,7 +6,6 @@ from sandbox.engine.apiserver.pods import bound_to, delete_pod
 from sandbox.engine.cluster import Cluster, Controller, by_serial
 from sandbox.engine.controllers import volumes
 from sandbox.engine.events.scheduler import Preempted, Scheduled, Unschedulable
-from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.kinds import resource_key
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import MINUTE, Decision, Ending, Pod, Resource, Waiting
@@ -110,7 +109,7 @@ class Scheduler:
             priority, over_budget = cluster.shape(victim).priority, victim.key in plan.over_budget
             cluster.emit(
                 victim,
-                Preempted(plan.node, pod.key, uid_of(pod.entropy), priority, shape.priority, over_budget),
+                Preempted(plan.node, pod.key, pod.uid, priority, shape.priority, over_budget),
             )
             delete_pod(
                 cluster,

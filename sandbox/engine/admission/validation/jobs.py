@@ -108,7 +108,7 @@ def _check_update(problems: Problems, spec: Json, old: Json) -> None:
         problems.invalid(
             "spec.completions", completions, "can only be modified in tandem with spec.parallelism"
         )
-    problems.immutable("spec.selector", spec.get("selector"), was["selector"])
+    problems.immutable("spec.selector", spec.get("selector"), was.get("selector"))
     steerable = was["suspend"] and "startTime" not in old["status"]
     if not (steerable and _unsteered(spec["template"]["spec"]) == _unsteered(was["template"]["spec"])):
         problems.immutable("spec.template", spec["template"], was["template"])

@@ -61,7 +61,7 @@ def _check_stateful_strategy(problems: Problems, strategy: Json) -> None:
 def check_daemon_set(problems: Problems, item: Json, old: Json | None) -> None:
     spec, strategy = item["spec"], item["spec"]["updateStrategy"]
     if old:
-        problems.immutable("spec.selector", spec.get("selector"), old["spec"]["selector"])
+        problems.immutable("spec.selector", spec.get("selector"), old["spec"].get("selector"))
     check_replicated(problems, spec, "DaemonSet")
     problems.not_negative("spec", spec, "minReadySeconds")
     if strategy["type"] == "RollingUpdate":

@@ -57,7 +57,7 @@ def check_replica_set(problems: Problems, item: Json, old: Json | None) -> None:
     problems.not_negative("spec", spec, "replicas", "minReadySeconds")
     check_replicated(problems, spec, "ReplicaSet")
     if old:
-        problems.immutable("spec.selector", spec.get("selector"), old["spec"]["selector"])
+        problems.immutable("spec.selector", spec.get("selector"), old["spec"].get("selector"))
 
 
 def check_deployment(problems: Problems, item: Json, old: Json | None) -> None:

@@ -132,9 +132,11 @@ class _Look:
             self._note("ScalingActive", False, "AmbiguousSelector", why)
             return None
         proposals, errors, specs = [], [], self.spec["metrics"]
+        # Assumed usage is all of the request, at which a workload that was at rest would be scaled up.
+        assuming = not (self.autoscaler.origin or target.origin)
         for metric in specs:
             try:
-                proposals.append(metrics.propose(cluster, metric, pods, current))
+                proposals.append(metrics.propose(cluster, metric, pods, current, assuming=assuming))
             except metrics.MetricError as error:
                 errors.append(error)
         if (moment := min(metrics.turning_points(cluster, specs, pods), default=None)) is not None:

@@ -39,8 +39,8 @@ class Proposal(NamedTuple):
     reading: str
 
 
-def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int) -> Proposal:
-    """Raises MetricError."""
+def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int, *, assuming: bool) -> Proposal:
+    """Raises MetricError. Unless `assuming`, pods whose usage nobody stated have no metrics."""
     kind, field = metric["type"], METRIC_SOURCES[metric["type"]]
     source, reason = metric[field], f"FailedGet{kind}Metric"
     if kind not in MODELLED_METRICS:
@@ -48,6 +48,8 @@ def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int) -> P
     resource, container, target = source["name"], source.get("container", ""), source["target"]
     relative, scope = "averageValue" not in target, "container resource" if container else "resource"
     try:
+        if not assuming and not any(_is_stated(cluster, pod, resource) for pod in pods):
+            raise _NoReadingError("the import holds no usage for its pods")
         wanted, average, percent = _calculate(cluster, pods, resource, container, target, replicas)
     except _NoReadingError as error:
         why = f"failed to get {resource} {'utilization' if relative else 'usage'}: {error}"
@@ -65,6 +67,11 @@ def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int) -> P
         reading = f"its pods use {used} each, against {target['averageValue']}"
     named = {key: source[key] for key in ("name", "container") if key in source}
     return Proposal(wanted, name, {"type": kind, field: named | {"current": current}}, reading)
+
+
+def _is_stated(cluster: Cluster, pod: Pod, resource: str) -> bool:
+    noted = any(note.partition(".")[0] == resource for note in cluster.shape(pod).notes)
+    return noted or (resource in _CURVES and any(getattr(run, resource) for run in pod.runs or ()))
 
 
 def _calculate(

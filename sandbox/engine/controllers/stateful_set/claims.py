@@ -6,7 +6,6 @@ from sandbox.engine.apiserver import resources
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError
 from sandbox.engine.events.sets import ClaimCreated, ClaimRefused
-from sandbox.engine.identity import uid_of
 from sandbox.engine.objects.kinds import KINDS
 from sandbox.engine.objects.metadata import owner_of
 from sandbox.engine.records import Json, Owner, Pod, Resource
@@ -38,7 +37,7 @@ def create_missing(cluster: Cluster, owner: Resource, pod_name: str) -> None:
         claim = cluster.get(_CLAIM.name, owner.namespace, name)
         if claim and claim.owner and claim.owner.kind == "Pod" and claim.owner.name == pod_name:
             pod = cluster.pods.get(f"{owner.namespace}/{pod_name}")
-            if not pod or uid_of(pod.entropy) != claim.owner.uid:
+            if not pod or pod.uid != claim.owner.uid:
                 resources.delete(cluster, claim)  # left by a pod that was scaled away, and due for collection
         if cluster.get(_CLAIM.name, owner.namespace, name):
             continue
@@ -61,7 +60,7 @@ def create_missing(cluster: Cluster, owner: Resource, pod_name: str) -> None:
 def follow_policy(cluster: Cluster, owner: Resource, pod: Pod, *, scaled_away: bool) -> None:
     policy, heir = owner.spec["persistentVolumeClaimRetentionPolicy"], None
     if scaled_away and policy["whenScaled"] == "Delete":
-        heir = Owner("v1", "Pod", pod.name, uid_of(pod.entropy))
+        heir = Owner("v1", "Pod", pod.name, pod.uid)
     elif policy["whenDeleted"] == "Delete":
         heir = owner_of(owner)
     for name in _templates(owner, pod.name):
