@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { ObjectRef } from "./api/types";
 
-const TOOLS = ["yaml", "scenario", "events", "advice", "what-if", "history"] as const;
+const TOOLS = ["yaml", "import", "scenario", "events", "advice", "what-if", "history"] as const;
 export type Tool = (typeof TOOLS)[number];
 
 /** What the side panel shows. It is part of the address, so links and the back button reach it. */

@@ -1,7 +1,11 @@
-import { request } from "./http";
+import { request, send } from "./http";
 import type * as api from "./types";
 
 type Listed<T> = { results: T[] };
+type Query = Record<string, string | number | boolean | null>;
+
+const withQuery = (path: string, query: Query) =>
+  `${path}?${new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]))}`;
 
 export const server = {
   createSandbox: (options: { title: string; seed?: number; lesson?: string }) =>
@@ -22,9 +26,8 @@ export class SandboxClient {
     return request<T>(method, `sandboxes/${this.id}/${path}`, body, this.token);
   }
 
-  private get<T>(path: string, query: Record<string, string | number | null>) {
-    const pairs = Object.entries(query).map(([name, value]) => [name, String(value)]);
-    return this.call<T>("GET", `${path}?${new URLSearchParams(pairs)}`);
+  private get<T>(path: string, query: Query) {
+    return this.call<T>("GET", withQuery(path, query));
   }
 
   info() {
@@ -33,6 +36,18 @@ export class SandboxClient {
 
   async act(action: api.Action) {
     return (await this.call<Listed<api.Result>>("POST", "actions/", action)).results;
+  }
+
+  load(files: FormData, options: api.LoadOptions) {
+    return this.call<api.Loaded>("POST", withQuery("files/", options), files);
+  }
+
+  async exported(of: "scenario" | "manifests") {
+    return (await send("GET", `sandboxes/${this.id}/export/?of=${of}`, undefined, this.token)).blob();
+  }
+
+  draftNodes(spec: string) {
+    return this.get<api.NewNodes>("nodes/", { spec });
   }
 
   run(goal: api.RunGoal) {

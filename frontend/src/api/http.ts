@@ -12,18 +12,25 @@ export class ApiError extends Error {
   }
 }
 
-export async function request<T>(method: string, path: string, body?: unknown, token?: string): Promise<T> {
+export const request = async <T>(...call: Parameters<typeof send>) =>
+  (await (await send(...call)).json()) as T;
+
+export async function send(method: string, path: string, body?: unknown, token?: string) {
+  const isForm = body instanceof FormData;
   const response = await fetch(API_ROOT + path, {
     method,
-    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
-    body: JSON.stringify(body),
+    headers: {
+      ...(!isForm && { "Content-Type": "application/json" }),
+      ...(token && { Authorization: `Bearer ${token}` }),
+    },
+    body: isForm ? body : JSON.stringify(body),
   }).catch(() => {
     throw new ApiError(0, { detail: "The server cannot be reached." });
   });
   if (!response.ok) {
     throw new ApiError(response.status, (await response.json().catch(() => ({}))) as Partial<Failure>);
   }
-  return (await response.json()) as T;
+  return response;
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

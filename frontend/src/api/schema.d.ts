@@ -225,6 +225,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description YAML: a scenario that replays to the present, or the present objects as manifests. */
+        get: operations["export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/files/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Load manifests, exports, archives and usage. A part named with a slash is a file in a folder. */
+        post: operations["loadFiles"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/fix/": {
         parameters: {
             query?: never;
@@ -303,6 +337,23 @@ export interface paths {
         };
         /** @description A kubeconfig for the sandbox's Kubernetes API, which can do what the caller's token can. */
         get: operations["getKubeconfig"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/nodes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Manifests for new nodes, with names that are free, and the presets. Nothing is applied. */
+        get: operations["draftNodes"];
         put?: never;
         post?: never;
         delete?: never;
@@ -493,6 +544,23 @@ export interface paths {
         put?: never;
         /** @description Check a scenario file and return it as JSON. Nothing is stored. */
         post: operations["readScenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/schema/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The JSON Schema of scenario files. */
+        get: operations["getScenarioSchema"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -792,6 +860,17 @@ export interface components {
             text: string;
             terminating: boolean;
         };
+        /** ImportReport */
+        ImportReport: {
+            loaded: {
+                [key: string]: number;
+            };
+            inferred: components["schemas"]["Remark"][];
+            leftOut: components["schemas"]["Remark"][];
+            caveats: components["schemas"]["Remark"][];
+            evictions: components["schemas"]["Remark"][];
+            disagreements: components["schemas"]["Remark"][];
+        };
         /**
          * InquiryInfo
          * @description Once finished, advice has `problems`, `forecasts` and `leftOut`, and a question has `answer`.
@@ -826,6 +905,16 @@ export interface components {
             results: components["schemas"]["LessonSummary"][];
         };
         /**
+         * Loaded
+         * @description `results` are those of the manifests. `imports` reports on the exports and the usage.
+         */
+        Loaded: {
+            results: components["schemas"]["Result"][];
+            imports: components["schemas"]["ImportReport"][];
+            notices: string[];
+            missingNamespaces: string[];
+        };
+        /**
          * Moment
          * @description `revision` and `now` are as it left the sandbox. `undone` means that a rewind has left it behind.
          */
@@ -834,6 +923,12 @@ export interface components {
             now: number;
             label: string;
             undone: boolean;
+        };
+        /** NewNodes */
+        NewNodes: {
+            results: Record<string, unknown>[];
+            presets: components["schemas"]["Preset"][];
+            notices: string[];
         };
         /**
          * NewRun
@@ -846,6 +941,8 @@ export interface components {
             steps?: number | null;
             /** @default null */
             until?: string | null;
+            /** @default null */
+            turns?: number | null;
             /** @default false */
             wait?: boolean;
         };
@@ -978,6 +1075,13 @@ export interface components {
             evictionRank: number | null;
             note: string;
         };
+        /** Preset */
+        Preset: {
+            name: string;
+            provider: string;
+            millicores: number;
+            memory: number;
+        };
         /**
          * Preview
          * @description The cluster after the actions, and how that differs from `revision` left to settle by itself.
@@ -1053,6 +1157,14 @@ export interface components {
             request: number;
             priority: number;
             critical: boolean;
+        };
+        /** Remark */
+        Remark: {
+            text: string;
+            /** @default 0 */
+            count?: number;
+            /** @default [] */
+            examples?: string[];
         };
         /**
          * Result
@@ -1401,6 +1513,7 @@ export interface operations {
             content: {
                 "application/json": {
                     apply?: unknown;
+                    import?: unknown;
                     delete?: unknown;
                     patch?: unknown;
                     resize?: unknown;
@@ -1411,6 +1524,7 @@ export interface operations {
                     drain?: unknown;
                     fail?: unknown;
                     recover?: unknown;
+                    request?: unknown;
                 };
             };
         };
@@ -1698,6 +1812,80 @@ export interface operations {
             };
         };
     };
+    export: {
+        parameters: {
+            query?: {
+                of?: "manifests" | "scenario";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/yaml": string;
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    loadFiles: {
+        parameters: {
+            query?: {
+                createNamespaces?: boolean;
+                defaultNodes?: boolean;
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    [key: string]: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Loaded"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     fix: {
         parameters: {
             query?: never;
@@ -1886,6 +2074,39 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    draftNodes: {
+        parameters: {
+            query?: {
+                spec?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewNodes"];
                 };
             };
             /** @description Refused. */
@@ -2296,6 +2517,37 @@ export interface operations {
                 "application/json": components["schemas"]["Text"];
             };
         };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getScenarioSchema: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Done. */
             200: {

@@ -34,6 +34,11 @@ export type StepTaken = Schemas["StepTaken"];
 export type When = Schemas["When"];
 export type Side = Schemas["Side"];
 export type ConsoleReply = Schemas["ConsoleReply"];
+export type Loaded = Schemas["Loaded"];
+export type LoadOptions = NonNullable<operations["loadFiles"]["parameters"]["query"]>;
+export type ImportReport = Schemas["ImportReport"];
+export type Remark = Schemas["Remark"];
+export type NewNodes = Schemas["NewNodes"];
 export type Question = NonNullable<operations["ask"]["requestBody"]>["content"]["application/json"];
 
 /** A mapping with one key, the verb, exactly as in a scenario file. */

@@ -1,9 +1,9 @@
 import { signal, type Signal } from "@preact/signals";
 import { Check, Play } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import { WhyButton } from "../advice/WhyButton";
-import type { ObjectRef, Result } from "../api/types";
-import { plural } from "../format";
+import type { Loaded, ObjectRef } from "../api/types";
+import { isScenario, loadText } from "../files/loading";
+import { LoadReport } from "../files/LoadReport";
 import { NotLoaded } from "../panels/ObjectTabs";
 import { PanelHeader } from "../panels/PanelHeader";
 import { show } from "../router";
@@ -15,13 +15,7 @@ import { useLoaded } from "../ui/hooks";
 import { isRefusal } from "../ui/Notices";
 import { CodeView } from "./CodeView";
 import example from "./example.yaml?raw";
-import { Results } from "./Results";
 import { useSubmission } from "./submission";
-
-/** Admission said no, which advice can explain. Other refusals name the faulty field themselves. */
-const isForbidden = (result: Result) => result.code === 403;
-
-const SCENARIO_KIND = /(^|[{,]\s*)["']?kind["']?\s*:\s*["']?Scenario\b/m;
 
 /** Whatever the user writes or pastes, which is remembered. */
 export function DraftEditor() {
@@ -35,7 +29,7 @@ export function ObjectEditor({ object }: { object: ObjectRef }) {
   const { client } = useSession();
   const { value: draft, error } = useLoaded(async () => signal(await client.yaml(object)));
   const title = `Edit ${object.kind} ${object.name}`;
-  if (draft) return <ManifestEditor title={title} draft={draft} />;
+  if (draft) return <ManifestEditor title={title} draft={draft} ofOneObject />;
   return (
     <section class="panel">
       <PanelHeader title={title} />
@@ -44,19 +38,35 @@ export function ObjectEditor({ object }: { object: ObjectRef }) {
   );
 }
 
-function ManifestEditor({ title, draft }: { title: string; draft: Signal<string> }) {
+function ManifestEditor({
+  title,
+  draft,
+  ofOneObject,
+}: {
+  title: string;
+  draft: Signal<string>;
+  ofOneObject?: boolean;
+}) {
   const { client, controls, waitsForPlay, nodes } = useSession();
-  const [results, setResults] = useState<Result[] | null>(null);
+  const [loaded, setLoaded] = useState<Loaded | null>(null);
   const [examples, setExamples] = useState(0);
   const text = draft.value;
-  const isScenario = text.includes("kubesandbox/v1") && SCENARIO_KIND.test(text);
-  const { submit, busy, alarm, fault } = useSubmission(async () => {
-    setResults(null);
-    if (isScenario) await openScenario(draft.value);
-    else setResults(await client.act({ apply: draft.value }));
-  });
-  const refused = results?.filter(isRefusal).length ?? 0;
-  const playIsNext = results !== null && waitsForPlay.value;
+  const send = async (createNamespaces = false) => {
+    setLoaded(null);
+    if (isScenario(draft.value)) await openScenario(draft.value);
+    else if (!ofOneObject) setLoaded(await loadText(client, draft.value, { createNamespaces }));
+    // With its UID and status, it would be taken for an export.
+    else
+      setLoaded({
+        results: await client.act({ apply: draft.value }),
+        imports: [],
+        notices: [],
+        missingNamespaces: [],
+      });
+  };
+  const { submit, submitWith, busy, alarm, fault } = useSubmission(send);
+  const refused = loaded?.results.some(isRefusal);
+  const playIsNext = loaded !== null && waitsForPlay.value;
 
   const insertExample = () => {
     draft.value = example;
@@ -83,17 +93,7 @@ function ManifestEditor({ title, draft }: { title: string; draft: Signal<string>
         }}
       />
       {alarm}
-      {results && (
-        <div class="applied" role="status">
-          <div class="buttons spread">
-            <b>
-              {plural(results.length - refused, "object")} applied{refused > 0 && `, ${refused} refused`}
-            </b>
-            {results.some(isForbidden) && <WhyButton />}
-          </div>
-          <Results results={results} />
-        </div>
-      )}
+      {loaded && <LoadReport loaded={loaded} onCreateNamespaces={() => submitWith(() => send(true))} />}
       <div class="buttons">
         <Button
           look={playIsNext ? "plain" : "primary"}
@@ -102,7 +102,7 @@ function ManifestEditor({ title, draft }: { title: string; draft: Signal<string>
           disabled={busy || !text.trim()}
           onClick={submit}
         >
-          {isScenario ? "Play it in a fresh sandbox" : "Apply"}
+          {isScenario(text) ? "Play it in a fresh sandbox" : "Apply"}
         </Button>
         {!text.trim() && (
           <Button look="quiet" onClick={insertExample}>

@@ -1,6 +1,7 @@
 import { Check, Info, OctagonX } from "lucide-preact";
 import type { Result } from "../api/types";
 import { isRefusal } from "../ui/Notices";
+import { Ticked } from "../ui/Text";
 
 /** The API server's answer for each object, refusals first. */
 export function Results({ results }: { results: Result[] }) {
@@ -18,7 +19,7 @@ export function Results({ results }: { results: Result[] }) {
               </samp>
               {result.warnings?.map((warning) => (
                 <p class="hint">
-                  <Info /> {warning}
+                  <Info /> <Ticked text={warning} />
                 </p>
               ))}
             </div>

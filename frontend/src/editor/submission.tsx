@@ -4,12 +4,12 @@ import { Alarm } from "../ui/Text";
 import type { Fault } from "./codemirror";
 
 /** Sends an editor's text, and keeps what the server found wrong with it. */
-export function useSubmission(send: () => Promise<void>) {
+export function useSubmission(usually: () => Promise<void>) {
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<{ message: string; fault: Fault | null; unread: boolean } | null>(
     null,
   );
-  const submit = () => {
+  const submitWith = (send: () => Promise<void>) => {
     if (busy) return;
     setBusy(true);
     setProblem(null);
@@ -28,5 +28,5 @@ export function useSubmission(send: () => Promise<void>) {
       {problem.unread && <p class="hint">Nothing was applied.</p>}
     </Alarm>
   );
-  return { submit, busy, alarm, fault: problem?.fault ?? null };
+  return { submit: () => submitWith(usually), submitWith, busy, alarm, fault: problem?.fault ?? null };
 }

@@ -2,6 +2,7 @@ import "./panels.css";
 import { AdvicePanel } from "../advice/AdvicePanel";
 import { DraftEditor, ObjectEditor } from "../editor/ManifestEditor";
 import { ScenarioEditor } from "../editor/ScenarioEditor";
+import { ImportPanel } from "../files/ImportPanel";
 import { HistoryPanel } from "../history/HistoryPanel";
 import { LessonInvitation, LessonPanel } from "../lesson/LessonPanel";
 import type { LessonPlayer } from "../lesson/player";
@@ -26,6 +27,8 @@ function openTool(lesson: LessonPlayer | null, canEdit: boolean) {
     case "yaml":
       if (!canEdit) return null;
       return about ? <ObjectEditor key={key} object={about} /> : <DraftEditor />;
+    case "import":
+      return canEdit ? <ImportPanel /> : null;
     case "scenario":
       return lesson && <ScenarioEditor source={lesson.source} />;
     case "advice":

@@ -7,13 +7,16 @@ import { ApiError } from "../api/http";
 import type { SandboxInfo } from "../api/types";
 import { Console } from "../console/Console";
 import { Shell } from "../console/shell";
+import { DropTarget } from "../files/DropTarget";
 import { LessonPlayer } from "../lesson/player";
 import { SidePanel } from "../panels/SidePanel";
 import { Session, SessionContext } from "../session/session";
+import { openFiles } from "../start/launch";
 import { remember } from "../start/recent";
 import { Brand } from "../ui/Brand";
 import { Link } from "../ui/Button";
 import { useLoaded, useTitle } from "../ui/hooks";
+import { attempt } from "../ui/Notices";
 import { Loading } from "../ui/Text";
 import { Stage } from "./Stage";
 import { TopBar } from "./TopBar";
@@ -70,6 +73,7 @@ function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInf
         {shell.open.value && <Console shell={shell} />}
         <SidePanel lesson={lesson} />
         <Transport />
+        {info.canEdit && <DropTarget onFiles={(files) => void attempt(() => openFiles(files, client))} />}
       </div>
     </SessionContext.Provider>
   );

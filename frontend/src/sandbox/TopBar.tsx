@@ -2,6 +2,7 @@ import {
   Eye,
   FileCode,
   FlaskConical,
+  FolderInput,
   History,
   List,
   SquareTerminal,
@@ -30,6 +31,7 @@ export function TopBar({ title, shell }: { title: string; shell: Shell }) {
       <nav aria-label="Sandbox">
         {canEdit && <AddNodeButton look="quiet" label="Add node" />}
         {canEdit && <ToolButton tool="yaml" icon={FileCode} label="YAML" />}
+        {canEdit && <ToolButton tool="import" icon={FolderInput} label="Import" />}
         <Button
           id="console-button"
           look="quiet"

@@ -1,8 +1,9 @@
 import "./start.css";
-import { ArrowRight, ClipboardPaste, Server, X } from "lucide-preact";
+import { ArrowRight, ClipboardPaste, FolderInput, Server, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { server } from "../api/client";
 import { messageOf } from "../api/http";
+import { DropTarget } from "../files/DropTarget";
 import { sandboxPath } from "../router";
 import { Brand, ThemeButton } from "../ui/Brand";
 import { Button, IconButton, Link } from "../ui/Button";
@@ -10,7 +11,7 @@ import { useLoaded, useTitle } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
 import { Alarm, Loading, Ticked } from "../ui/Text";
 import { Diagram } from "./Diagram";
-import { openEmptyCluster, openForPasting, openLesson, READY_MADE } from "./launch";
+import { openEmptyCluster, openFiles, openForPasting, openLesson, READY_MADE } from "./launch";
 import { forget, recents } from "./recent";
 
 export function StartPage() {
@@ -18,7 +19,7 @@ export function StartPage() {
   const [opening, setOpening] = useState(false);
   const [tries, setTries] = useState(0);
   const lessons = useLoaded(server.lessons, tries);
-  const opens = (open: () => Promise<void>) => ({
+  const opens = (open: () => Promise<unknown>) => ({
     disabled: opening,
     onClick: () => {
       setOpening(true);
@@ -43,6 +44,9 @@ export function StartPage() {
             <div class="ways-in">
               <Button look="primary" icon={ClipboardPaste} {...opens(openForPasting)}>
                 Paste your YAML
+              </Button>
+              <Button icon={FolderInput} {...opens(() => openEmptyCluster("import"))}>
+                Import a cluster
               </Button>
               <Button icon={Server} {...opens(openEmptyCluster)}>
                 Start an empty cluster
@@ -82,6 +86,7 @@ export function StartPage() {
         </section>
         <RecentSandboxes />
       </main>
+      <DropTarget onFiles={(files) => void attempt(() => openFiles(files))} />
     </div>
   );
 }

@@ -1,27 +1,14 @@
 import { SandboxClient, server } from "../api/client";
-import type { When } from "../api/types";
+import type { LoadOptions, When } from "../api/types";
+import { loadFiles, scenarioIn } from "../files/loading";
+import type { Picked } from "../files/picking";
 import { freshProgress } from "../lesson/progress";
-import { navigate, sandboxPath } from "../router";
+import { navigate, sandboxPath, show, type Panel } from "../router";
 import type { Session } from "../session/session";
 import { save } from "../storage";
 import { relatives, remember, rootOf } from "./recent";
 
-export interface NodeShape {
-  cpus: number;
-  gib: number;
-  zone?: string;
-}
-
-export const READY_MADE: NodeShape = { cpus: 4, gib: 4 };
-
-export function nodeManifest(name: string, { cpus, gib, zone }: NodeShape) {
-  return {
-    apiVersion: "v1",
-    kind: "Node",
-    metadata: { name, labels: zone ? { "topology.kubernetes.io/zone": zone } : {} },
-    status: { capacity: { cpu: String(cpus), memory: `${gib}Gi` } },
-  };
-}
+export const READY_MADE = { cpus: 4, gib: 4 };
 
 async function create(options: Parameters<typeof server.createSandbox>[0]) {
   const sandbox = await server.createSandbox(options);
@@ -29,15 +16,26 @@ async function create(options: Parameters<typeof server.createSandbox>[0]) {
   return sandbox;
 }
 
-export async function openEmptyCluster() {
+export async function openEmptyCluster(shown: Panel = null) {
   const { id, token } = await create({ title: "My cluster" });
-  navigate(sandboxPath(id, token));
+  navigate(sandboxPath(id, token, shown));
+  return new SandboxClient(id, token);
+}
+
+/** Loads files into this sandbox, or into a new one. */
+export async function openFiles(files: Picked[], client?: SandboxClient, options: LoadOptions = {}) {
+  const scenario = await scenarioIn(files);
+  if (scenario) return openScenario(scenario);
+  if (client) show("import");
+  await loadFiles(client ?? (await openEmptyCluster("import")), files, { ...options, defaultNodes: true });
 }
 
 export async function openForPasting() {
   const { id, token } = await create({ title: "My manifests" });
   const client = new SandboxClient(id, token);
-  await client.act({ apply: ["node1", "node2", "node3"].map((name) => nodeManifest(name, READY_MADE)) });
+  await client.act({
+    apply: (await client.draftNodes(`3x${READY_MADE.cpus}cpu,${READY_MADE.gib}Gi`)).results,
+  });
   await client.run({ until: "settled" });
   navigate(sandboxPath(id, token, "yaml"));
 }
