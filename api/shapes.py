@@ -39,7 +39,7 @@ class Failure(Answer, omit_defaults=True):
 
 
 class NewSandbox(Form, kw_only=True):
-    seed: Count = 0
+    seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0  # as in a scenario
     title: Line = ""
     lesson: Line = ""
 

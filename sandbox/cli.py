@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ("serve", "run", "why", "ask", "compare", "list", "kubeconfig")
+_COMMANDS = ("serve", "run", "why", "ask", "compare", "snapshot", "export", "list", "kubeconfig")
 _HELP = ("-h", "--help")
 _INTERRUPTED = 130  # as shells report a process that SIGINT ended
 

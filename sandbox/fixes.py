@@ -12,14 +12,15 @@ from sandbox.engine.actions import Action, Result
 from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
-from sandbox.formats.errors import InputError, within
+from sandbox.formats.errors import within
 from sandbox.formats.limits import AliasAllowance
 from sandbox.history import moments, past
 from sandbox.history.labels import label_of
 from sandbox.models import Sandbox, Step
+from sandbox.slices import deadline
 from sandbox.store.turns import Conflict, changing, locked, stage
 
-MOST_SECONDS = 60
+_ONE_BY_ONE = "send these to actions/ one by one, each followed by a run"
 
 
 class Preview(NamedTuple):
@@ -32,7 +33,7 @@ class Preview(NamedTuple):
 def preview(sandbox_id: str, written: Sequence[Json]) -> Preview:
     _read(written)
     revision, present = past.present(sandbox_id)
-    pulse = _deadline()
+    pulse = deadline(_ONE_BY_ONE)
     trial.settle(present, pulse)
     outcome = trial.play(present, written, before=(), pulse=pulse)
     comparison = compare(present, outcome.fork, ("Before", "After"), present)
@@ -48,7 +49,7 @@ def apply(
         if tried_on is not None:
             _check_unchanged(sandbox, tried_on)
         with changing(sandbox) as turn:
-            step, pulse = sandboxes.begin_in_the_present(sandbox, turn), _deadline()
+            step, pulse = sandboxes.begin_in_the_present(sandbox, turn), deadline(_ONE_BY_ONE)
             trial.settle(turn.sim, pulse)
             for action in actions:
                 # Each action is a revision of its own, so that a rewind can land in the middle of a fix.
@@ -90,18 +91,3 @@ def _accepted(results: list[Result]) -> list[Result]:
 
 def _untitled(actions: Sequence[Action], results: Sequence[Result]) -> str:
     return label_of(actions[0], results) if len(actions) == 1 else f"Did {len(actions):,} actions"
-
-
-def _deadline() -> trial.Pulse:
-    """A request waits for this work, and a fix keeps other writers out meanwhile."""
-    deadline = time.monotonic() + MOST_SECONDS
-
-    def pulse() -> None:
-        if time.monotonic() > deadline:
-            raise InputError(
-                f"the cluster took more than {MOST_SECONDS} seconds to settle, so nothing was done; "
-                "send these to actions/ one by one, each followed by a run",
-                field="actions",
-            )
-
-    return pulse

@@ -128,6 +128,8 @@ class JournalEntry(Part):
     format = models.SmallIntegerField()
     clock = models.BigIntegerField()
     version = models.BigIntegerField()  # the latest resourceVersion, which never falls
+    turns = models.BigIntegerField(default=0)  # that the engine had taken
+    busy = models.BooleanField(default=False)  # with more to do at this very moment
     restores = models.BigIntegerField(null=True)  # the revision that a rewind went back to
     events = models.BinaryField(null=True)
     refused = models.BinaryField(null=True)  # the manifests that its action was refused for
@@ -142,6 +144,17 @@ class JournalEntry(Part):
                 name="rewinds", fields=["sandbox", "revision"], condition=models.Q(restores__isnull=False)
             ),
         )
+
+
+class Prehistory(models.Model):
+    """What was done to a fork's ancestors up to the fork, so that it can be exported as a scenario."""
+
+    sandbox = models.OneToOneField(Sandbox, models.CASCADE, primary_key=True)
+    format = models.SmallIntegerField()
+    marks = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "prehistories"
 
 
 class Checkpoint(Part):

@@ -75,7 +75,7 @@ def _do_slice(sandbox: Sandbox, run: Run) -> None:
     with changing(sandbox) as turn:
         if run.remaining is None:
             playback.catch_up(sandbox, turn.sim)
-            goal = read_run(run.request).goal(turn.sim.now)
+            goal = read_run(run.request).goal(turn.sim.cluster.counters)
         else:
             goal = _goals.decode(run.remaining)
         progress = run_slice(turn.sim, goal)

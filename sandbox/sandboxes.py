@@ -2,11 +2,13 @@
 
 from sandbox import playback
 from sandbox.advice.attempts import refused_by
-from sandbox.engine.actions import Action, Result
+from sandbox.engine.actions import Action, Result, Settled
 from sandbox.engine.codec import encode
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.simulation import Simulation
-from sandbox.history import past
+from sandbox.formats.actions import RunRequest
+from sandbox.formats.scenarios import Scenario
+from sandbox.history import exports, past
 from sandbox.history.labels import label_of
 from sandbox.models import Sandbox, Step
 from sandbox.store import journal
@@ -19,6 +21,20 @@ def create(seed: int = 0, title: str = "", lesson: str = "") -> Sandbox:
     stage(sandbox, turn)
     commit(sandbox, turn)
     return sandbox
+
+
+def replay(scenario: Scenario, title: str) -> Sandbox:
+    """A new sandbox that has been through the scenario, with each action as a step of its history."""
+    made, owns_time = create(scenario.seed, title), scenario.owns_time
+    for step in scenario.steps:
+        if isinstance(step, Action):
+            act(made.id, step)
+        if isinstance(step, RunRequest) or (isinstance(step, Action) and not owns_time):
+            with locked(made.id) as sandbox, changing(sandbox) as turn:
+                turn.sim.run(
+                    step.goal(turn.sim.cluster.counters) if isinstance(step, RunRequest) else Settled()
+                )
+    return made
 
 
 def fork(source: Sandbox, revision: int | None = None, now: int | None = None) -> Sandbox:
@@ -35,6 +51,7 @@ def fork(source: Sandbox, revision: int | None = None, now: int | None = None) -
         parent_revision=point.revision,
     )
     turn = Turn(sim, refused=journal.refused_manifests(source.id, point.revision, sim))
+    turn.also_save.append(exports.prehistory_for(copy, source, point.revision))
     begin_step(copy, turn, f"Forked at {format_duration(sim.now)}", undoable=False)
     stage_changes(copy, turn, sim.snapshot(), events)
     commit(copy, turn)

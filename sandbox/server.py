@@ -21,6 +21,10 @@ class CannotServe(Exception):
     pass
 
 
+class AlreadyServing(CannotServe):
+    pass
+
+
 def listen(host: str, port: int | None) -> socket.socket:
     """Listen on `port`, or with none on the first free one from the default up."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -82,7 +86,7 @@ def _claim_data_folder() -> sqlite3.Connection:
         lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError:
         lock.close()
-        raise CannotServe(
+        raise AlreadyServing(
             f"kubesandbox is already serving this data folder, at {last_address()}/. "
             "Open that, or give this server another folder."
         ) from None

@@ -8,7 +8,7 @@ from typing import Any
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
-from sandbox.formats.limits import MAX_BYTES
+from sandbox.formats.limits import MAX_REQUEST_BYTES
 from sandbox.home import data_dir
 
 DATA_DIR = data_dir()
@@ -34,7 +34,10 @@ ALLOWED_HOSTS = [
     *os.environ.get("KUBESANDBOX_HOSTS", "").replace(",", " ").split(),
 ]
 SECURE_REFERRER_POLICY = "no-referrer"
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
+# In memory, since a body may hold Secrets, which must not reach even a temporary file.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 
 INSTALLED_APPS = [
     "sandbox",  # first, so that its runserver replaces that of staticfiles

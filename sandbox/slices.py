@@ -3,12 +3,15 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 
 from sandbox.engine.actions import Goal, Progress
 from sandbox.engine.simulation import Simulation
+from sandbox.formats.errors import InputError
 from sandbox.store.journal import UnknownFormat
 
 SLICE_SECONDS = 0.25
+MOST_SECONDS = 60
 LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
 
 stopping = threading.Event()
@@ -20,6 +23,19 @@ log = logging.getLogger(__name__)
 def run_slice(sim: Simulation, goal: Goal) -> Progress:
     deadline = time.monotonic() + SLICE_SECONDS
     return sim.run(goal, lambda: time.monotonic() < deadline)
+
+
+def deadline(instead: str) -> Callable[[], None]:
+    """A pulse for work that a request waits for, and that keeps other writers out meanwhile."""
+    end = time.monotonic() + MOST_SECONDS
+
+    def pulse() -> None:
+        if time.monotonic() > end:
+            raise InputError(
+                f"the cluster took more than {MOST_SECONDS} seconds to settle, so nothing was done; {instead}"
+            )
+
+    return pulse
 
 
 def cause_of(error: Exception) -> str:

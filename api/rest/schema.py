@@ -33,12 +33,16 @@ def described[Handler: Callable[..., Any]](
     query: type[msgspec.Struct] | None = None,
     example: Json | None = None,
     statuses: tuple[int, ...] = (200,),
+    media_type: str = "application/json",
+    answer_type: str = "application/json",
 ) -> Callable[[Handler], Handler]:
-    responses: dict[Any, Any] = {status: OpenApiResponse(_schema(answer), "Done.") for status in statuses}
+    responses: dict[Any, Any] = {
+        (status, answer_type): OpenApiResponse(_schema(answer), "Done.") for status in statuses
+    }
     responses["4XX"] = OpenApiResponse(_schema(Failure), "Refused.")
     return extend_schema(
         operation_id=operation,
-        request={"application/json": _schema(body)} if body else None,
+        request={media_type: _schema(body)} if body else None,
         responses=responses,
         parameters=_parameters(query) if query else None,
         examples=[OpenApiExample("Example", example, request_only=True)] if example else None,

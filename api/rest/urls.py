@@ -3,11 +3,14 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from api.console.views import Console, ConsoleCompletions
 from api.kube.kubeconfig import Kubeconfig
-from api.rest import changes, fixes, history, inquiries, lessons, reads
+from api.rest import changes, files, fixes, history, inquiries, lessons, reads
 
 _sandbox = [
     path("", reads.Info.as_view()),
     path("actions/", changes.Actions.as_view()),
+    path("files/", files.Files.as_view()),
+    path("nodes/", files.Nodes.as_view()),
+    path("export/", files.Export.as_view()),
     path("run/", changes.Runs.as_view()),
     path("runs/<int:run_id>/", changes.OneRun.as_view()),
     path("playback/", changes.Playing.as_view()),
@@ -38,6 +41,7 @@ urlpatterns = [
     path("lessons/<slug:slug>/", lessons.LessonScenario.as_view()),
     path("lessons/<slug:slug>/text/", lessons.LessonText.as_view()),
     path("scenarios/", lessons.Scenarios.as_view()),
+    path("scenarios/schema/", files.ScenarioSchema.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api_docs.html")),
 ]

@@ -61,6 +61,9 @@ def read_query[F: Form](request: Request, form: type[F]) -> F:
     fields: dict[str, Any] = request.query_params.dict()
     for name in _NUMBERS.intersection(fields):
         fields[name] = parsed(name, _whole_number, fields[name])
+    for each in msgspec.structs.fields(form):
+        if each.encode_name in fields and isinstance(each.default, bool):
+            fields[each.encode_name] = {"true": True, "false": False}.get(fields[each.encode_name], "")
     return read_form(fields, form)
 
 

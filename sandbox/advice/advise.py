@@ -1,6 +1,6 @@
 """Everything that is wrong or is about to be, each with its cause and its proven fixes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
 from sandbox.advice import budgets, forecasts, health, problems, workloads
@@ -24,15 +24,22 @@ def advise(
     *,
     about: Subject | None = None,
     refused: Sequence[Json] = (),
+    only: Container[Subject] | None = None,
     report: Report = unheard,
 ) -> Advice:
-    """`refused` holds manifests that an apply was refused for. `sim` is never changed."""
+    """`refused` holds manifests that an apply was refused for. `sim` is never changed.
+
+    With `only`, other problems are passed over, and so is what has yet to happen.
+    """
     bench = Bench(sim, report)
     lost = preemptions(bench.settled.cluster)
     focus = about and _focus(bench, about, lost)
     wrong = [lead for lead in _wrong(bench, refused, lost, focus) if focus in (None, lead[0])]
+    wrong = [lead for lead in wrong if only is None or lead[0] in only]
     known = {subject for subject, _ in wrong}
-    coming = [lead for lead in _coming(bench, known, focus) if focus in (None, lead[0])]
+    coming = (
+        [lead for lead in _coming(bench, known, focus) if focus in (None, lead[0])] if only is None else []
+    )
     leads = [*wrong[:MOST_PROBLEMS], *coming[:MOST_FORECASTS]]
     found = []
     for done, (subject, look_into) in enumerate(leads):
@@ -40,7 +47,7 @@ def advise(
         found.append(look_into())
     count = min(len(wrong), MOST_PROBLEMS)
     foreseen = list(filter(None, found[count:]))
-    if not focus or focus.kind == "Node":
+    if only is None and (not focus or focus.kind == "Node"):
         foreseen += filter(None, [forecasts.next_to_go(bench.settled.cluster, focus.name if focus else None)])
     return Advice(tuple(filter(None, found[:count])), tuple(foreseen), left_out=len(wrong) - count)
 

@@ -8,6 +8,7 @@ from sandbox.advice.admission import Admitted, Value, admitted, values
 from sandbox.advice.obstacles import Obstacles
 from sandbox.advice.pods import standing
 from sandbox.advice.types import Subject
+from sandbox.engine.admission.habits import with_habits
 from sandbox.engine.admission.queueing import as_admitted
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers import quota_queue
@@ -63,7 +64,11 @@ class Case:
 
     @cached_property
     def next_pod(self) -> Admitted:
-        return admitted(self.cluster, self.subject.namespace, self.subject.name, self.template)
+        template = self.template
+        if self.workload:
+            metadata, spec = with_habits(self.cluster, self.workload, template["metadata"], template["spec"])
+            template = {"metadata": metadata, "spec": spec}
+        return admitted(self.cluster, self.subject.namespace, self.subject.name, template)
 
     @cached_property
     def shape(self) -> PodShape | None:

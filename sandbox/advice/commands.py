@@ -2,11 +2,17 @@
 
 import json
 import shlex
+import textwrap
+from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from sandbox.advice.types import Advice, Problem
 from sandbox.engine import actions
 from sandbox.engine.actions import Action, Target
 from sandbox.engine.apiserver.lookup import kind_for
 from sandbox.engine.objects.kinds import SINGLETONS
+from sandbox.engine.objects.masks import MASK
 from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
@@ -18,7 +24,7 @@ def kubectl(sim: Simulation, action: Json) -> list[str]:
     parsed = read_action(action)
     if isinstance(parsed, actions.Apply):
         return _apply(parsed.objects)
-    assert not isinstance(parsed, actions.Create)  # only the Kubernetes API has it
+    assert isinstance(parsed, actions.Aimed)  # no fix has the others
     target = parsed.target
     kind = kind_for(sim.cluster, target.kind)
     if kind.name in SINGLETONS:
@@ -27,6 +33,33 @@ def kubectl(sim: Simulation, action: Json) -> list[str]:
     scope = ["-n", target.namespace] if kind.namespaced else []
     word = kind.qualified.lower() if "." in kind.name else kind.name.lower()
     return [command for name in names if (command := _change(parsed, target, [word, name, *scope]))]
+
+
+def guarded(commands: list[str]) -> list[str]:
+    """Run as they are, they would put masks in place of the real values, perhaps after a delete."""
+    if not any(map(MASK.search, commands)):
+        return commands
+    warning = _comment(
+        "The import hid the values shown as masked-…. Put the real ones back before you run this."
+    )
+    return [warning, *(textwrap.indent(command, "# ", lambda line: True) for command in commands)]
+
+
+def aimed_at(advice: Advice, flags: Sequence[str]) -> Advice:
+    """With flags such as --context, so that no command reaches another cluster than the one it is for."""
+
+    def aimed(problem: Problem) -> Problem:
+        fixes = [
+            replace(
+                fix, commands=tuple(each.replace("kubectl ", f"{_line(*flags)} ", 1) for each in fix.commands)
+            )
+            for fix in problem.fixes
+        ]
+        return replace(problem, fixes=tuple(fixes))
+
+    return replace(
+        advice, problems=tuple(map(aimed, advice.problems)), forecasts=tuple(map(aimed, advice.forecasts))
+    )
 
 
 def wait_until_gone(namespace: str, pod: str) -> str:

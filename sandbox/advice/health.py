@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sandbox.advice import workloads
 from sandbox.advice.pods import standing
-from sandbox.advice.trial import Pulse, reach
+from sandbox.advice.trial import Pulse
 from sandbox.advice.trouble import Trouble
 from sandbox.advice.types import Subject
 from sandbox.engine.actions import Until
@@ -18,6 +18,7 @@ from sandbox.engine.kubelet.usage import is_restless, pod_memory, pod_storage
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.records import HOUR, MINUTE, Exit, Pod, Resource
 from sandbox.engine.simulation import Simulation
+from sandbox.formats.player import reach
 
 _FURTHEST = 24 * HOUR
 _AFTERMATH = 15 * MINUTE  # for soft thresholds' grace, and for what the first eviction leads to
@@ -130,11 +131,11 @@ def harmed(events: Iterable[Event], *clusters: Cluster) -> dict[Subject, Event]:
     found: dict[Subject, Event] = {}
     for event in events:
         if event.cause.fate in ("evicted", "oom-killed"):
-            found.setdefault(_subject_behind(event, clusters), event)
+            found.setdefault(subject_behind(event, clusters), event)
     return found
 
 
-def _subject_behind(event: Event, clusters: Sequence[Cluster]) -> Subject:
+def subject_behind(event: Event, clusters: Sequence[Cluster]) -> Subject:
     for cluster in clusters:
         if pod := cluster.pods.get(event.key):
             return subject_of(cluster, pod)

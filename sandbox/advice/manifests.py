@@ -36,8 +36,12 @@ def _described(labels: Labels, annotations: Labels) -> Json:
 
 
 def of_resource(resource: Resource) -> Json:
-    item = envelope(resource.kind, resource.name, resource.namespace, **resource.body)
-    item["metadata"] |= _described(resource.labels, resource.annotations)
+    metadata: Json = {"name": resource.name} | (
+        {"namespace": resource.namespace} if resource.namespace else {}
+    )
+    metadata |= _described(resource.labels, resource.annotations)
+    kind = resource.kind.partition(".")[0]
+    item: Json = {"apiVersion": resource.api_version, "kind": kind, "metadata": metadata, **resource.body}
     if resource.kind == "Node":
         item["status"] = {side: resource.status[side] for side in ("capacity", "allocatable")}
     if resource.kind == "Job" and not resource.spec["manualSelector"]:
@@ -66,7 +70,8 @@ def of_pod(cluster: Cluster, pod: Pod) -> Json:
     tolerate_node_loss(added)
     tolerations = [each for each in spec.get("tolerations", ()) if each not in added["tolerations"]]
     spec = with_field(spec, "tolerations", tolerations)
-    if pod.node and not pod.decision and pod.bound == pod.created and spec["schedulerName"] == _STOCK:
+    chose_its_node = not pod.decision and not pod.real_uid and pod.bound == pod.created
+    if pod.node and chose_its_node and spec["schedulerName"] == _STOCK:
         spec["nodeName"] = pod.node
     item = envelope("Pod", pod.name, pod.namespace, spec=spec)
     item["metadata"] |= _described(template.labels, template.annotations)

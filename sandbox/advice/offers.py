@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sandbox.advice import manifests, workloads
 from sandbox.advice.attempts import subject_in
 from sandbox.advice.case import Case
-from sandbox.advice.commands import kubectl
+from sandbox.advice.commands import guarded, kubectl
 from sandbox.advice.fixes.change import Change, final_manifest, is_made_anew
 from sandbox.advice.search import Proven
 from sandbox.advice.trial import Outcome
@@ -33,7 +33,7 @@ def offer(case: Case | None, proven: Proven) -> Fix:
         actions=tuple(actions),
         side_effects=tuple(dict.fromkeys(effects)),
         diff="".join(_diffs(case, proven)),
-        commands=tuple(_commands(proven)),
+        commands=tuple(guarded(list(_commands(proven)))),
         proof=" ".join(change.proof for change in changes if change.proof),
     )
 

@@ -28,6 +28,8 @@ def scores_by_node(decision: Decision) -> dict[str, dict[str, int]]:
 def placement(cluster: Cluster, pod: Pod) -> str:
     """Why on this node, as a clause."""
     decision, profile = pod.decision, cluster.pod_index.profiles.get(cluster.shape(pod).scheduler)
+    if not decision and pod.real_uid:
+        return "it was there in the export"
     if not decision:
         return (
             "it was put there without the scheduler"

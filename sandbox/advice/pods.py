@@ -46,7 +46,7 @@ def restart_due(pod: Pod) -> int | None:
 
 def standing(cluster: Cluster, pod: Pod) -> Standing:
     shape, ending = cluster.shape(pod), pod.ending
-    if not pod.node:
+    if not pod.node and not pod.finished:
         return _unbound(cluster, pod, shape)
     if ending and ending.reason:
         evicted = ending.reason == "Evicted" and pod.started is not None
@@ -82,6 +82,8 @@ def _unready(cluster: Cluster, pod: Pod, state: PodState) -> Standing:
             because = f"its image {container.image} could not be pulled"
             if settings_of(cluster).cannot_pull(container.image):
                 because += ", as the Settings' unpullableImages say"
+            elif container.unpullable:
+                because += ", and is taken to stay so"
             else:
                 because += " last time, and the next attempt will work"
             return Standing(
@@ -97,8 +99,15 @@ def _unready(cluster: Cluster, pod: Pod, state: PodState) -> Standing:
             return Standing(state, f"its init container {container.name} is still running")
     if any(run.started is None and _died(container, run) for container, run in containers):
         return Standing(state, _death(cluster, pod))
+    if state == "starting" and pod.real_uid and "start-up" in shape.notes:
+        reason = pod.held_by or "ContainerCreating"
+        return Standing(
+            state, f"it was held up in {reason} when it was exported, and is taken to stay so", reason
+        )
     if state == "starting":
         return Standing(state)
+    if pod.real_uid and not shape.readiness.passes_probes:
+        return Standing(state, "it was failing its probes when it was exported, and is taken to go on so")
     if not shape.readiness.passes_probes:
         return Standing(state, "kubesandbox/ready says that it never is")
     if gates := shape.readiness.closed_gates:
@@ -212,7 +221,7 @@ def details(cluster: Cluster, pod: Pod) -> list[str]:
                 "It never moves a running pod to make room."
             )
     if state == "evicted" and pod.ending:
-        found.append(_RANKING if pod.ending.ranking else _OWN_LIMIT)
+        found.append(_RANKING if pod.ending.resource else _OWN_LIMIT)
         if not shape.owner:
             found.append("It is a bare pod, so nothing replaces it.")
         elif shape.of_job:

@@ -6,12 +6,13 @@ from functools import cached_property
 
 from sandbox.advice import workloads
 from sandbox.advice.trouble import Trouble, troubles
-from sandbox.engine.actions import Goal, Progress, Result, Settled
+from sandbox.engine.actions import Result, Settled
 from sandbox.engine.events import Event
 from sandbox.engine.events.kubelet import Exited
 from sandbox.engine.records import Json, Pod
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
+from sandbox.formats.player import reach
 
 Pulse = Callable[[], None]
 """Called often while a fork runs. May raise to end the trial."""
@@ -19,16 +20,6 @@ Pulse = Callable[[], None]
 
 def no_pulse() -> None:
     """The Pulse of a trial that nobody will interrupt."""
-
-
-def reach(sim: Simulation, goal: Goal, pulse: Pulse) -> Progress:
-    """Run a fork all the way to the goal."""
-
-    def keep_going() -> bool:
-        pulse()
-        return True
-
-    return sim.run(goal, keep_going)
 
 
 def settle(sim: Simulation, pulse: Pulse = no_pulse) -> tuple[str, ...]:

@@ -6,18 +6,16 @@ from typing import Any
 
 from sandbox.advice.health import was_evicted
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.events.eviction import recorded_eviction
 from sandbox.engine.objects.annotations import parse_annotations
 from sandbox.engine.objects.containers import in_run_order, read_empty_dirs
+from sandbox.engine.objects.curves import highest
 from sandbox.engine.objects.resources import STORAGE
-from sandbox.engine.records import Curve, Json, Pod
+from sandbox.engine.records import Json, Pod
 
 MEASURED = ("memory", "cpu", STORAGE)
 Peaks = dict[tuple[str, str], int]
 """By container and resource. What is only assumed from a request is left out."""
-
-
-def highest(curve: Curve) -> int:
-    return max(value for _, value in curve)
 
 
 def peaks(cluster: Cluster, template: Json, pods: Sequence[Pod]) -> Peaks:
@@ -57,7 +55,10 @@ def _seen(cluster: Cluster, pod: Pod) -> Iterator[tuple[tuple[str, str], int]]:
                 yield (container.name, resource), curve[-1][1]
         if run.exit and run.exit.usage:
             yield (container.name, "memory"), run.exit.usage
-    if was_evicted(pod) and pod.ending and pod.ending.ranking:
+    if was_evicted(pod) and pod.ending and pod.ending.resource and not pod.ending.ranking:
+        for name, used, _ in recorded_eviction(pod.ending.message).containers:
+            yield (name, pod.ending.resource), used
+    elif was_evicted(pod) and pod.ending and pod.ending.ranking:
         # The ranking has only the pod's sum, so the excess is put down to its first container.
         line, first = pod.ending.ranking[0], shape.spec["containers"][0]["name"]
         others = [each for each in shape.containers if each.name != first]

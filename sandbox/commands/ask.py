@@ -20,6 +20,7 @@ lazy from sandbox.report.progress import progress
 @click.option("--like", metavar="NODE", help="For fewest-nodes: the node to copy, if not the commonest.")
 @click.option("--cpu", metavar="QUANTITY", help="For fewest-nodes: each node's CPUs.")
 @click.option("--memory", metavar="QUANTITY", help="For fewest-nodes: each node's memory.")
+@playing.nodes_option
 @playing.steps_option
 @playing.seed_option
 @playing.output_option
@@ -29,6 +30,7 @@ def command(
     /,
     question: str,
     files: tuple[str, ...],
+    nodes: tuple[str, ...],
     steps: int | None,
     seed: int | None,
     output: str,
@@ -60,12 +62,13 @@ def command(
     """
     with playing.reading_input(Unanswerable), progress() as tell:
         asked = _question(question, {name: value for name, value in options.items() if value is not None})
-        scenario, notices = playing.read(files, seed, steps)
-        answer = ask(ending_of(scenario, steps, tell).sim, asked, tell)
+        scenario, notices = playing.read(files, seed, steps, nodes=nodes, report=tell)
+        ending = ending_of(scenario, steps, tell)
+        answer = ask(ending.sim, asked, tell)
     if output == "json":
-        click.echo(report.to_json(answer, notices))
+        click.echo(report.to_json(answer, notices, ending.imports))
     else:
-        report.show_answer(answer, notices)
+        report.show_answer(answer, notices, ending.imports)
     ctx.exit(1 if answer.holds is False else 0)
 
 

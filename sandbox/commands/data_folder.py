@@ -39,3 +39,12 @@ def stored_sandboxes() -> list[Sandbox]:
     """Latest first."""
     ever_served = Sandbox._meta.db_table in connection.introspection.table_names()
     return list(Sandbox.objects.order_by("-created")) if ever_served else []
+
+
+def chosen_sandbox(sandbox_id: str | None) -> Sandbox:
+    """The latest, without an ID."""
+    for sandbox in stored_sandboxes():
+        if sandbox_id in (None, sandbox.id):
+            return sandbox
+    which = f"no sandbox {sandbox_id}" if sandbox_id else "no sandbox"
+    raise click.ClickException(f"There is {which} in {data_dir()}. `kubesandbox list` shows them all.")

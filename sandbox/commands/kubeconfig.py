@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from sandbox.commands.data_folder import data_dir_option, django_on, stored_sandboxes
-from sandbox.home import data_dir, last_address
+from sandbox.commands.data_folder import chosen_sandbox, data_dir_option, django_on
+from sandbox.home import last_address
 lazy from sandbox.formats.yaml_out import to_yaml
 lazy from sandbox.kubeconfig import kubeconfig
 lazy from sandbox.store import tokens
@@ -25,11 +25,6 @@ def command(sandbox_id: str | None, view_only: bool, folder: Path | None, url: s
       kubectl --kubeconfig sandbox.kubeconfig get pods
     """
     with django_on(folder):
-        sandbox = next((each for each in stored_sandboxes() if sandbox_id in (None, each.id)), None)
-        if sandbox is None:
-            which = f"no sandbox {sandbox_id}" if sandbox_id else "no sandbox"
-            raise click.ClickException(
-                f"There is {which} in {data_dir()}. `kubesandbox list` shows them all."
-            )
+        sandbox = chosen_sandbox(sandbox_id)
         secret = tokens.mint(sandbox, can_edit=not view_only)
     click.echo(to_yaml(kubeconfig(url or last_address(), sandbox.id, secret)), nl=False)

@@ -1,7 +1,9 @@
+import atexit
 import os
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -26,12 +28,25 @@ def command(port: int | None, host: str, folder: Path | None, no_browser: bool) 
         home = "the database at DATABASE_URL" if os.environ.get("DATABASE_URL") else data_dir()
         click.echo(f"Sandboxes are kept in {home}. Ctrl-C stops the server, and loses nothing.")
         if not no_browser:
-            # A text browser would hold up the thread that opens it.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            open_in_browser(address)
 
-    try:
+    with serving():
         listener = server.listen(host, port)
-        with django_on(folder), suppress(KeyboardInterrupt):
+        with django_on(folder):
             server.serve(listener, announce)
+
+
+def open_in_browser(address: str) -> None:
+    """A text browser would hold up the thread that opens it, and others take a moment to start."""
+    opener = threading.Thread(target=webbrowser.open, args=(address,), daemon=True)
+    opener.start()
+    atexit.register(opener.join, 2)
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
     except server.CannotServe as error:
         raise click.ClickException(str(error)) from None

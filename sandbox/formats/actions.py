@@ -5,15 +5,17 @@ from typing import Annotated, Any
 import msgspec
 
 from sandbox.engine import actions
-from sandbox.engine.actions import Action, Goal, Settled, Steps, Target, Until
+from sandbox.engine.actions import Action, Goal, Settled, Steps, Target, Turns, Until
 from sandbox.engine.objects.durations import parse_duration
 from sandbox.engine.objects.quantity import Quantity
-from sandbox.engine.records import SECOND, Json
+from sandbox.engine.objects.selectors import Selector
+from sandbox.engine.records import SECOND, Counters, Json
 from sandbox.formats.documents import read_documents
 from sandbox.formats.errors import InputError, within
-from sandbox.formats.fields import Form, Name, Targeted, parsed, read_form
+from sandbox.formats.fields import Form, Name, Targeted, converted, parsed, read_form
 from sandbox.formats.limits import MAX_SECONDS, AliasAllowance, plain_copy
 from sandbox.formats.manifests import objects_in, objects_of
+from sandbox.formats.sources import read_source
 
 _MOST_USAGE = {"memory": "1Pi", "cpu": "1M", "ephemeralStorage": "1Pi"}
 
@@ -122,7 +124,7 @@ class _Recover(_OnNodes, kw_only=True):
         return actions.Recover(self.target())
 
 
-_FORMS: dict[str, type[_Aimed]] = {
+FORMS: dict[str, type[_Aimed]] = {
     "delete": _Delete,
     "patch": _Patch,
     "resize": _Resize,
@@ -134,26 +136,30 @@ _FORMS: dict[str, type[_Aimed]] = {
     "fail": _Fail,
     "recover": _Recover,
 }
-VERBS = ("apply", *_FORMS)
+VERBS = ("apply", "import", *FORMS, "request")
 
 
 class RunRequest(Form, kw_only=True):
-    """How long to let the cluster run. Exactly one field is set."""
+    """How long to let the cluster run: exactly one of `seconds`, `steps` and `until`."""
 
     seconds: Annotated[float, msgspec.Meta(ge=0, le=MAX_SECONDS)] | None = None
     steps: Annotated[int, msgspec.Meta(ge=1, le=10**9)] | None = None
     until: str | None = None
+    turns: Annotated[int, msgspec.Meta(ge=0, le=2**53)] | None = None  # where in those seconds work stops
 
-    def goal(self, now: int) -> Goal:
+    def goal(self, now: Counters) -> Goal:
         if self.seconds is not None:
-            return Until(now + round(self.seconds * SECOND))
+            time = now.now + round(self.seconds * SECOND)
+            return Until(time) if self.turns is None else Turns(time, now.turns + self.turns)
         return Settled() if self.steps is None else Steps(self.steps)
 
 
 def read_run(value: Any) -> RunRequest:
     """Read what follows `run:`, such as `{"seconds": 60}`."""
     request = read_form(value, RunRequest)
-    if sum(field is not None for field in msgspec.structs.astuple(request)) != 1:
+    if request.turns is not None and request.seconds is None:
+        raise InputError("this goes with `seconds`", field="turns")
+    if sum(field is not None for field in (request.seconds, request.steps, request.until)) != 1:
         raise InputError("give exactly one of `seconds`, `steps` and `until: settled`")
     if request.until not in (None, "settled"):
         raise InputError("the only value is `settled`", field="until")
@@ -166,16 +172,20 @@ def read_action(value: Any, allowance: AliasAllowance | None = None) -> Action:
     if verb == "apply" and isinstance(argument, str):
         # Errors name a line of the text, which says more than the field would.
         return _apply(objects_of(read_documents(argument, allowance)), like_kubectl=True)
+    if verb == "import" and isinstance(argument, str):
+        return actions.Import(read_source("", argument, allowance).objects())
     with within(verb):
-        if verb != "apply":
-            return read_form(argument, _FORMS[verb]).action()
+        if verb == "request":
+            return _request(argument)
+        if verb in FORMS:
+            return read_form(argument, FORMS[verb]).action()
         if not isinstance(argument, list):
             raise InputError("expected a list of objects, or YAML or JSON text")
         objects: list[Json] = []
         for index, item in enumerate(argument):
             with within(index):
                 objects += objects_in(item)
-        return _apply(objects, like_kubectl=False)
+        return _apply(objects, like_kubectl=False) if verb == "apply" else actions.Import(objects)
 
 
 def verb_and_argument(value: Any, verbs: tuple[str, ...]) -> tuple[str, Any]:
@@ -183,8 +193,6 @@ def verb_and_argument(value: Any, verbs: tuple[str, ...]) -> tuple[str, Any]:
     if not isinstance(value, dict) or len(value) != 1:
         raise InputError(f"expected a mapping with exactly one of these keys: {choices}")
     ((verb, argument),) = value.items()
-    if verb == "import":
-        raise InputError("exports of live clusters cannot be imported yet; use `apply`", field=verb)
     if verb not in verbs:
         raise InputError(f"unknown action; the choices are {choices}", field=verb)
     return verb, argument
@@ -194,3 +202,11 @@ def _apply(objects: list[Json], like_kubectl: bool) -> Action:
     if not objects:
         raise InputError("there are no objects to apply")
     return actions.Apply(objects, like_kubectl)
+
+
+def _request(value: Any) -> Action:
+    """What a client of the Kubernetes API asked for, with options that no other action has."""
+    action: Action = converted(value, actions.Request)
+    if isinstance(action, actions.Aimed):
+        parsed("target", Selector.parse, action.target.selector or "")
+    return action

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import IO, Any
 
 from sandbox.formats.errors import InputError
@@ -13,6 +15,10 @@ from sandbox.formats.limits import MAX_BYTES, TOO_LARGE, AliasAllowance, plain_c
 from sandbox.formats.yaml_in import load_yaml, locate
 
 _SEPARATOR = re.compile(r"^\ufeff?---(.*)\n?", re.MULTILINE)
+_FLATTENED = re.compile(
+    r"\n(?:metadata|spec): *\n+(?=(?:name|namespace|labels|annotations|containers|replicas|selector):)"
+)
+_PIECE = 2**20
 _SPACE = re.compile(r"\s*")
 # As text, NaN and Infinity read the same as in the YAML that kubectl falls back to.
 _JSON = json.JSONDecoder(parse_constant=str)
@@ -35,10 +41,19 @@ class Document:
             raise
 
 
-def read_text(stream: IO[bytes]) -> str:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
+def read_bytes(stream: IO[bytes], most: int = MAX_BYTES) -> bytes:
+    # In pieces, since a read sets aside all the room that it may need.
+    data = b"".join(islice(iter(partial(stream.read, _PIECE), b""), most // _PIECE + 1))
+    if len(data) > most:
         raise InputError(TOO_LARGE)
+    return data
+
+
+def read_text(stream: IO[bytes]) -> str:
+    return as_text(read_bytes(stream))
+
+
+def as_text(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
@@ -50,6 +65,7 @@ def read_documents(text: str, allowance: AliasAllowance | None = None) -> list[D
     documents: list[Document] = []
     for part, lines_before in _split(io.StringIO(text, newline=None).read()):
         try:
+            _check_indentation(part)
             documents += _as_json(part, lines_before) or [
                 Document(load_yaml(part, allowance), part, lines_before)
             ]
@@ -57,6 +73,16 @@ def read_documents(text: str, allowance: AliasAllowance | None = None) -> list[D
             error.line = lines_before + (error.line or 1)
             raise
     return [document for document in documents if document.value is not None]
+
+
+def _check_indentation(text: str) -> None:
+    """Such text is often valid YAML, which would be refused for unknown fields and not for the cause."""
+    if flat := _FLATTENED.search(text):
+        raise InputError(
+            "this has lost its indentation, as can happen when it is copied from a web page; "
+            "copy it again from the page's raw view or with its copy button",
+            line=text.count("\n", 0, flat.end()) + 1,
+        )
 
 
 def _split(text: str) -> Iterator[tuple[str, int]]:

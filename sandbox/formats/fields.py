@@ -48,8 +48,13 @@ def read_form[F: Form](value: Any, form: type[F]) -> F:
         for field in value:
             if field not in known:
                 raise InputError(f"unknown field; the fields here are {', '.join(known)}", field=field)
+    checked: F = converted(value, form)
+    return checked
+
+
+def converted(value: Any, wanted: Any) -> Any:
     try:
-        return msgspec.convert(value, form)
+        return msgspec.convert(value, wanted)
     except msgspec.ValidationError as error:
         raise _reworded(str(error)) from None
 

@@ -7,7 +7,8 @@ from typing import Any
 from sandbox.formats.errors import InputError
 from sandbox.formats.scalars import as_number
 
-MAX_BYTES = 32 * 2**20
+MAX_BYTES = 512 * 2**20
+MAX_REQUEST_BYTES = 64 * 2**20
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 250_000
 CHARACTERS_PER_VALUE = 32  # so that a long text weighs more than a word

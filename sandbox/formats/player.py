@@ -1,9 +1,9 @@
 """Plays a scenario on a simulation, with no server."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from sandbox.engine.actions import Goal, Result, Settled
+from sandbox.engine.actions import Action, Goal, Progress, Result, Settled
 from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import RunRequest
@@ -22,24 +22,33 @@ class Played:
     loops: tuple[str, ...] = ()
 
 
-def play(scenario: Scenario, sim: Simulation) -> Iterator[Played]:
-    """Play every step; a failed expectation stops nothing."""
-    owns_time = any(isinstance(step, RunRequest) for step in scenario.steps)
+def play(
+    scenario: Scenario,
+    sim: Simulation,
+    acted: Callable[[Action, Sequence[Result]], None] = lambda action, results: None,
+    pulse: Callable[[], None] = lambda: None,
+) -> Iterator[Played]:
+    """Play every step; a failed expectation stops nothing. `acted` is called before the cluster reacts."""
+    owns_time = scenario.owns_time
     results: tuple[Result, ...] = ()
     for step in scenario.steps:
         if isinstance(step, Expectation):
             yield Played(step, verdict=step.judge(sim, results))
         elif isinstance(step, RunRequest):
-            loops = _reach(sim, step.goal(sim.now))
+            loops = reach(sim, step.goal(sim.cluster.counters), pulse).loops
             yield Played(step, events=tuple(sim.take_events()), loops=loops)
         else:
             results = tuple(sim.act(step))
-            loops = () if owns_time else _reach(sim, Settled())
+            acted(step, results)
+            loops = () if owns_time else reach(sim, Settled(), pulse).loops
             yield Played(step, results, events=tuple(sim.take_events()), loops=loops)
 
 
-def _reach(sim: Simulation, goal: Goal) -> tuple[str, ...]:
-    progress = sim.run(goal)
-    while progress.remaining is not None:
-        progress = sim.run(progress.remaining)
-    return progress.loops
+def reach(sim: Simulation, goal: Goal, pulse: Callable[[], None]) -> Progress:
+    """Run all the way to the goal. `pulse` is called often, and may raise to end the run."""
+
+    def keep_going() -> bool:
+        pulse()
+        return True
+
+    return sim.run(goal, keep_going)

@@ -30,7 +30,7 @@ class Chapter(Form, kw_only=True):
     outcome: str = ""
 
 
-class _File(Form, kw_only=True):
+class ScenarioFile(Form, kw_only=True):
     api_version: str
     kind: str
     title: str = ""
@@ -47,6 +47,11 @@ class Scenario:
     seed: int = 0
     chapters: tuple[Chapter, ...] = ()
 
+    @property
+    def owns_time(self) -> bool:
+        """If not, the cluster settles after each action."""
+        return any(isinstance(step, RunRequest) for step in self.steps)
+
 
 def read_scenario(text: str) -> Json:
     """The scenario as JSON, once every step has been checked."""
@@ -60,7 +65,7 @@ def is_scenario(document: Document) -> bool:
     """Whether it is meant as one. Other tools have a custom resource called Scenario too."""
     value = document.value
     return isinstance(value, dict) and (
-        str(value.get("apiVersion")).startswith("kubesandbox/")
+        (str(value.get("apiVersion")).startswith("kubesandbox/") and value.get("kind") != "Settings")
         or (value.get("kind") == "Scenario" and "steps" in value)
     )
 
@@ -79,7 +84,7 @@ def _scenario(value: Any) -> Scenario:
     for field, wanted in ("apiVersion", API_VERSION), ("kind", "Scenario"):
         if not isinstance(value, dict) or value.get(field) != wanted:
             raise InputError(f"a scenario has `{field}: {wanted}`", field=field)
-    file, allowance = read_form(value, _File), AliasAllowance()
+    file, allowance = read_form(value, ScenarioFile), AliasAllowance()
     steps, chapters = [], []
     for index, step in enumerate(file.steps):
         with within("steps", index):

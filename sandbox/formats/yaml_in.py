@@ -8,7 +8,7 @@ Secret's.
 import base64
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
@@ -35,15 +35,81 @@ _MERGE = object()  # the key `<<`
 
 
 def load_yaml(text: str, allowance: AliasAllowance) -> Any:
-    """The value of one document; None if it is empty."""
-    builder = _Builder(allowance)
-    for event in _events(text):
-        try:
-            builder.take(event)
-        except InputError as error:
-            error.line, error.column = _position(event.start_mark)
-            raise
-    return builder.root
+    """The value of one document; None if it is empty.
+
+    One loop with its state in locals, since an export has millions of events and a call for each doubles
+    the time.
+    """
+    document: list[Any] = []
+    holder: Any = document  # the list or mapping that is being read
+    key: Any = None  # in a mapping, the key that waits for its value
+    outer: list[tuple[Any, Any, str | None, int]] = []
+    anchors: dict[str, tuple[Any, int]] = {}
+    words: dict[str, Scalar] = {}
+    value: Any
+    weight = 0
+    with _reading(text) as events:
+        for event in events:
+            kind, before = type(event), weight
+            try:
+                if kind is yaml.ScalarEvent:
+                    word, anchor = event.value, event.anchor
+                    weight += 1 + len(word) // CHARACTERS_PER_VALUE
+                    if event.tag or not event.implicit[0]:
+                        value = _scalar(event)
+                    elif word in words:
+                        value = words[word]
+                    elif word != "<<":
+                        value = words[word] = _scalar(event)
+                    else:
+                        value = _MERGE if key is None and type(holder) is dict else word
+                elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                    if len(outer) >= MAX_DEPTH:
+                        raise InputError(TOO_DEEP)
+                    if key is None and type(holder) is dict:
+                        raise InputError(
+                            "a list or mapping cannot be a key; if this is a template, render it first"
+                        )
+                    outer.append((holder, key, event.anchor, weight))
+                    holder, key, weight = {} if kind is yaml.MappingStartEvent else [], None, weight + 1
+                    continue
+                elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                    value = holder
+                    holder, key, anchor, before = outer.pop()
+                elif kind is yaml.AliasEvent:
+                    value, added = _expand(anchors, event.anchor, allowance, len(outer))
+                    anchor, weight = None, weight + added
+                elif kind is yaml.DocumentStartEvent and weight:
+                    raise InputError(
+                        "kubectl would ignore the rest: separate documents with `---` alone on a line"
+                    )
+                else:
+                    continue
+                if anchor and value is not _MERGE:
+                    anchors[anchor] = value, weight - before
+                if type(holder) is list:
+                    holder.append(value)
+                elif key is None:
+                    key = value if type(value) is str or value is _MERGE else _key(value)
+                elif key is _MERGE:
+                    _merge(holder, value)
+                    key = None
+                else:
+                    holder[key], key = value, None
+            except InputError as error:
+                error.line, error.column = _position(event.start_mark)
+                raise
+    return document[0] if document else None
+
+
+def _expand(
+    anchors: dict[str, tuple[Any, int]], anchor: str, allowance: AliasAllowance, depth: int
+) -> tuple[Any, int]:
+    if anchor not in anchors:
+        raise InputError("this alias names no earlier anchor; put it in quotes if it is text")
+    value, weight = anchors[anchor]
+    allowance.spend(weight)
+    return plain_copy(value, depth), weight
 
 
 def locate(text: str, path: FieldPath) -> tuple[int, int]:
@@ -69,10 +135,11 @@ def _position(mark: Any) -> tuple[int, int]:
     return mark.line + 1, mark.column + 1
 
 
-def _events(text: str) -> Iterator[Any]:
+@contextmanager
+def _reading(text: str) -> Iterator[Iterator[Any]]:
     data = text.encode(errors="replace")
     try:
-        yield from iter(yaml.CSafeLoader(data).get_event, None)
+        yield iter(yaml.CSafeLoader(data).get_event, None)
     except yaml.MarkedYAMLError as error:
         # A key with no colon or an open quote shows only later; the mistake is where it began.
         began_earlier = error.context in ("while scanning a simple key", "while scanning a quoted scalar")
@@ -100,81 +167,6 @@ def _cause(error: Any, text: str) -> str:
         if "\xa0" in text
         else cause
     )
-
-
-@dataclass(slots=True)
-class _Open:
-    """A list or mapping whose end has not been read yet."""
-
-    value: Any
-    anchor: str | None
-    weight_before: int
-    key: Any = None  # in a mapping, the key that waits for its value
-
-
-class _Builder:
-    def __init__(self, allowance: AliasAllowance) -> None:
-        self.root: Any = None
-        self._allowance = allowance
-        self._open: list[_Open] = []
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._weight = 0
-
-    def take(self, event: Any) -> None:
-        kind, anchor, before = type(event), None, self._weight
-        if kind is yaml.ScalarEvent:
-            self._weight += 1 + len(event.value) // CHARACTERS_PER_VALUE
-            if event.value == "<<" and event.implicit[0] and self._wants_key():
-                self._open[-1].key = _MERGE
-                return
-            value, anchor = _scalar(event), event.anchor
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            if len(self._open) >= MAX_DEPTH:
-                raise InputError(TOO_DEEP)
-            if self._wants_key():
-                raise InputError("a list or mapping cannot be a key; if this is a template, render it first")
-            self._weight += 1
-            self._open.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, before))
-            return
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            closed = self._open.pop()
-            value, anchor, before = closed.value, closed.anchor, closed.weight_before
-        elif kind is yaml.AliasEvent:
-            value = self._expand(event.anchor)
-        elif kind is yaml.DocumentStartEvent and self._weight:
-            raise InputError("kubectl would ignore the rest: separate documents with `---` alone on a line")
-        else:
-            return
-        if anchor:
-            self._anchors[anchor] = value, self._weight - before
-        self._place(value)
-
-    def _wants_key(self) -> bool:
-        return bool(self._open) and self._open[-1].key is None and type(self._open[-1].value) is dict
-
-    def _expand(self, anchor: str) -> Any:
-        if anchor not in self._anchors:
-            raise InputError("this alias names no earlier anchor; put it in quotes if it is text")
-        value, weight = self._anchors[anchor]
-        self._allowance.spend(weight)
-        self._weight += weight
-        return plain_copy(value, len(self._open))
-
-    def _place(self, value: Any) -> None:
-        if not self._open:
-            self.root = value
-            return
-        parent = self._open[-1]
-        if type(parent.value) is list:
-            parent.value.append(value)
-        elif parent.key is None:
-            parent.key = value if type(value) is str else _key(value)
-        else:
-            if parent.key is _MERGE:
-                _merge(parent.value, value)
-            else:
-                parent.value[parent.key] = value
-            parent.key = None
 
 
 def _scalar(event: Any) -> Scalar:

@@ -11,6 +11,7 @@ LONGEST = 200
 _MOST_NAMED = 3
 _WORDS: dict[type[Action], tuple[str, str]] = {
     actions.Apply: ("Applied", "apply"),
+    actions.Import: ("Imported", "import"),
     actions.Create: ("Created", "create"),
     actions.Delete: ("Deleted", "delete"),
     actions.Resize: ("Resized", "resize"),

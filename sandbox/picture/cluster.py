@@ -58,7 +58,7 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
         pending=tuple(mark(cluster, pod) for pod in nsmallest(MOST_LISTED, pending, key=by_serial)),
         ended=tuple(mark(cluster, pod) for pod in nlargest(MOST_LISTED, ended, key=lambda pod: pod.version)),
         quotas=tuple(meter(cluster, quota) for quota in quotas[:MOST_LISTED]),
-        workloads=tuple(_workload(cluster, each) for each in tops[:MOST_LISTED]),
+        workloads=tuple(workload_row(cluster, each) for each in tops[:MOST_LISTED]),
         others=tuple(
             KeptObject(each.kind, each.namespace, each.name, each.kind in SIMULATED)
             for each in others[:MOST_LISTED]
@@ -73,7 +73,7 @@ def _shown(nodes: list[NodeShape], open_nodes: Collection[str]) -> list[NodeShap
     return sorted(chosen, key=lambda node: node.node.serial)
 
 
-def _workload(cluster: Cluster, workload: Resource) -> WorkloadRow:
+def workload_row(cluster: Cluster, workload: Resource) -> WorkloadRow:
     blocked = None
     if retry := workloads.retry(cluster, workload):
         denial = retry.denial

@@ -24,7 +24,9 @@ def mark(cluster: Cluster, pod: Pod, eviction_rank: int | None = None) -> PodMar
     shape, now = cluster.shape(pod), cluster.now
     state, because, _ = standing(cluster, pod)
     runs = runs_of(pod, shape)
-    bypassed = pod.node and not pod.decision and shape.scheduler in cluster.pod_index.profiles
+    bypassed = (
+        pod.node and not pod.decision and not pod.real_uid and shape.scheduler in cluster.pod_index.profiles
+    )
     return PodMark(
         namespace=shape.namespace,
         name=pod.name,

@@ -5,21 +5,27 @@ from collections.abc import Sequence
 
 import msgspec
 
+from sandbox.advice.imports import ImportReport
 from sandbox.advice.types import Advice, Answer, Fix, Problem, Subject, Table
 from sandbox.engine.events.wording import plural
+from sandbox.report.imports import show_import
 from sandbox.report.screen import Mark, Screen
 
 _DIFF_STYLES = {"+++": "dim", "---": "dim", "@@": "cyan", "+": "green", "-": "red"}
 _VERDICT_MARKS: dict[bool | None, Mark] = {True: "good", False: "bad", None: "note"}
 
 
-def to_json(found: Advice | Answer, notices: Sequence[str]) -> str:
+def to_json(found: Advice | Answer, notices: Sequence[str], imports: Sequence[ImportReport]) -> str:
     """ASCII, and so safe on any terminal."""
-    return json.dumps(msgspec.to_builtins(found) | {"notices": notices}, indent=2)
+    return json.dumps(
+        msgspec.to_builtins(found) | {"notices": notices, "imports": msgspec.to_builtins(imports)}, indent=2
+    )
 
 
-def show_advice(advice: Advice, notices: Sequence[str], about: Subject | None) -> None:
-    screen = _screen_after(notices)
+def show_advice(
+    advice: Advice, notices: Sequence[str], imports: Sequence[ImportReport], about: Subject | None
+) -> None:
+    screen = _screen_after(notices, imports)
     for problem in advice.problems:
         _problem(screen, problem, "bad")
     if advice.forecasts:
@@ -31,10 +37,28 @@ def show_advice(advice: Advice, notices: Sequence[str], about: Subject | None) -
         else:
             _in_brief(screen, forecast)
     screen.line(_tally(advice, about), "bad" if advice.problems else "good", "bold")
+    if any(each.disagreements for each in imports):
+        screen.line(
+            "That is in the simulation, which disagrees with the real cluster as listed above.", "note"
+        )
 
 
-def show_answer(answer: Answer, notices: Sequence[str]) -> None:
-    screen = _screen_after(notices)
+def show_fixes(screen: Screen, advice: Advice) -> None:
+    """The cause and the first fix of each problem."""
+    for problem in advice.problems:
+        screen.gap()
+        screen.line(_named(problem.object), "bad", "bold")
+        screen.line(problem.summary, indent=2)
+        for fix in problem.fixes[:1]:
+            _fix(screen, "Fix", fix)
+        for fix in problem.fixes[1:]:
+            screen.line(f"Or: {fix.title}", style="green", indent=2)
+        if problem.no_fix:
+            screen.line(problem.no_fix, style="yellow", indent=2)
+
+
+def show_answer(answer: Answer, notices: Sequence[str], imports: Sequence[ImportReport]) -> None:
+    screen = _screen_after(notices, imports)
     screen.line(answer.question, style="bold underline")
     screen.line(answer.verdict, _VERDICT_MARKS[answer.holds], "bold")
     for table in answer.evidence:
@@ -46,11 +70,13 @@ def show_answer(answer: Answer, notices: Sequence[str]) -> None:
         _fix(screen, "Plan", answer.fix)
 
 
-def _screen_after(notices: Sequence[str]) -> Screen:
+def _screen_after(notices: Sequence[str], imports: Sequence[ImportReport]) -> Screen:
     screen = Screen()
     for notice in notices:
         screen.line(notice, "note")
-    if notices:
+    for each in imports:
+        show_import(screen, each)
+    if notices or imports:
         screen.gap()
     return screen
 

@@ -68,6 +68,10 @@ class Screen:
             self._console.print(lead, part, sep="", soft_wrap=True)
             lead = Text(" " * len(lead))
 
+    def more(self, count: int) -> None:
+        if count > 0:
+            self.line(f"and {count:,} more", style="dim", indent=2)
+
     def verbatim(self, lines: str, style: str = "") -> None:
         """Never wrapped or reworded, so that it can be copied."""
         for line in lines.removesuffix("\n").split("\n"):

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from sandbox.advice.trouble import Trouble
 from sandbox.engine.objects.curves import value_at
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.formats.scenarios import Chapter
 from sandbox.picture.types import NodeRow, Picture
+from sandbox.report.advice import show_fixes
+from sandbox.report.imports import show_import
 from sandbox.report.outcome import Outcome, StepOutcome
-from sandbox.report.screen import Cell, Screen
+from sandbox.report.screen import Cell, Mark, Screen
 
 _MOST_NODES = 12
 _MOST_ROWS = 50
@@ -24,15 +27,25 @@ def show(outcome: Outcome, chapters: Sequence[Chapter], why: str) -> None:
         screen.line(outcome.title, style="bold underline")
     for notice in outcome.notices:
         screen.line(notice, "note")
+    for each in outcome.imports:
+        show_import(screen, each)
     _story(screen, outcome, chapters)
-    _workloads(screen, outcome.picture)
+    _workloads(screen, outcome)
     _quotas(screen, outcome.picture)
     _nodes(screen, outcome.picture)
     _left_out(screen, outcome)
-    _troubles(screen, outcome)
+    _troubles(screen, "Already so in the export", outcome.inherited, "note")
+    _troubles(screen, "Not running, and why", outcome.troubles, "note" if outcome.ok else "bad")
+    if outcome.loops:
+        screen.heading("Going on for ever")
+    for loop in outcome.loops[:_MOST_ROWS]:
+        screen.line(loop, "note", indent=2)
+    if outcome.advice and outcome.advice.problems:
+        screen.heading("What would fix it")
+        show_fixes(screen, outcome.advice)
     screen.gap()
     screen.line(_verdict(outcome), "good" if outcome.ok else "bad", "bold")
-    if outcome.troubles or (not outcome.ok and any(step.refusals for step in outcome.steps)):
+    if outcome.troubles or outcome.inherited or outcome.advice:
         screen.verbatim(f"  For causes and fixes: {why}")
 
 
@@ -60,7 +73,7 @@ def _steps(screen: Screen, steps: Sequence[StepOutcome], expecting: bool) -> Non
             screen.line(
                 mishap + (f" ({times} times)" if times > 1 else ""), "note" if expecting else "bad", indent=2
             )
-        _more(screen, len(mishaps) - _MOST_ROWS)
+        screen.more(len(mishaps) - _MOST_ROWS)
         if step.verdict and step.verdict.holds:
             screen.line(step.verdict.wanted, "good", "dim", indent=2)
         elif step.verdict:
@@ -68,9 +81,11 @@ def _steps(screen: Screen, steps: Sequence[StepOutcome], expecting: bool) -> Non
             screen.line(f"Seen: {step.verdict.seen}", indent=4)
 
 
-def _workloads(screen: Screen, picture: Picture) -> None:
+def _workloads(screen: Screen, outcome: Outcome) -> None:
+    """Over an export, only those that were applied."""
+    picture, a_release = outcome.picture, outcome.imports and outcome.applied
     rows: list[Sequence[Cell]] = []
-    for row in picture.workloads:
+    for row in outcome.applied if a_release else picture.workloads:
         done = row.ready >= row.wanted and row.updated >= row.wanted
         state = f"{row.ready}/{row.wanted} ready" + (
             f", {row.updated} updated" if row.updated < row.ready else ""
@@ -78,14 +93,16 @@ def _workloads(screen: Screen, picture: Picture) -> None:
         rows.append((screen.mark("good" if done else "bad"), row.kind, f"{row.namespace}/{row.name}", state))
     placed = (pod for node in picture.nodes for pod in node.pods or ())
     for pod in (*placed, *picture.pending, *picture.ended):
-        if not pod.workload:
+        if not pod.workload and not a_release:
             mark = screen.mark("good" if pod.state in ("running", "succeeded") else "bad")
             state = f"{pod.state} on {pod.node}" if pod.node else pod.state
             rows.append((mark, "Pod", f"{pod.namespace}/{pod.name}", state))
     if rows:
         screen.heading("Workloads")
         screen.table(rows[:_MOST_ROWS])
-        _more(screen, len(rows[_MOST_ROWS:]) + picture.totals.workloads - len(picture.workloads))
+        screen.more(
+            len(rows[_MOST_ROWS:]) + (0 if a_release else picture.totals.workloads - len(picture.workloads))
+        )
 
 
 def _quotas(screen: Screen, picture: Picture) -> None:
@@ -97,7 +114,7 @@ def _quotas(screen: Screen, picture: Picture) -> None:
     if rows:
         screen.heading("Quotas")
         screen.table(rows[:_MOST_ROWS])
-        _more(screen, len(rows) - _MOST_ROWS)
+        screen.more(len(rows) - _MOST_ROWS)
 
 
 def _nodes(screen: Screen, picture: Picture) -> None:
@@ -109,7 +126,7 @@ def _nodes(screen: Screen, picture: Picture) -> None:
         nodes = sorted(nodes, key=lambda node: -node.requested / max(node.allocatable, 1))[:_MOST_NODES]
     scale = max(node.allocatable for node in nodes)
     screen.table(row for node in nodes for row in _node_rows(screen, node, picture.now, scale))
-    _more(screen, len(picture.nodes) - len(nodes))
+    screen.more(len(picture.nodes) - len(nodes))
     if any(pod.assumed for node in nodes for pod in node.pods or ()):
         screen.line(
             "Pods whose usage is not given are taken to use what they request.", style="dim", indent=2
@@ -137,21 +154,19 @@ def _left_out(screen: Screen, outcome: Outcome) -> None:
     for warning, objects in islice(warned.items(), _MOST_ROWS):
         others = f" and {len(objects) - 1} more" if objects[1:] else ""
         screen.line(f"{objects[0]}{others}: {warning}", "note", indent=2)
-    _more(screen, len(warned) - _MOST_ROWS)
+    screen.more(len(warned) - _MOST_ROWS)
 
 
-def _troubles(screen: Screen, outcome: Outcome) -> None:
-    if outcome.troubles or outcome.loops:
-        screen.heading("Not running, and why")
-    for trouble in outcome.troubles[:_MOST_ROWS]:
+def _troubles(screen: Screen, title: str, troubles: Sequence[Trouble], mark: Mark) -> None:
+    if troubles:
+        screen.heading(title)
+    for trouble in troubles[:_MOST_ROWS]:
         subject = f"{trouble.kind} {trouble.namespace}/{trouble.name}"
-        screen.line(subject, "note" if outcome.ok else "bad", indent=2)
+        screen.line(subject, mark, indent=2)
         screen.line(trouble.sentence, indent=4)
         if trouble.message not in trouble.sentence:
             screen.line(trouble.message, style="dim", indent=4)
-    _more(screen, len(outcome.troubles) - _MOST_ROWS)
-    for loop in outcome.loops[:_MOST_ROWS]:
-        screen.line(loop, "note", indent=2)
+    screen.more(len(troubles) - _MOST_ROWS)
 
 
 def _verdict(outcome: Outcome) -> str:
@@ -171,12 +186,12 @@ def _verdict(outcome: Outcome) -> str:
         "in trouble": len(outcome.troubles),
     }
     problems = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return f"{problems or 'Nothing refused, stuck or harmed'}. {state}"
-
-
-def _more(screen: Screen, count: int) -> None:
-    if count > 0:
-        screen.line(f"and {count:,} more", style="dim", indent=2)
+    fine = "Nothing refused, stuck or harmed"
+    if outcome.imports and any(step.results for step in outcome.steps):
+        return f"{f'It does not roll out cleanly: {problems}' if problems else 'It rolls out'}. {state}"
+    if outcome.inherited:
+        fine = f"{len(outcome.inherited):,} already in trouble, and nothing new"
+    return f"{problems or fine}. {state}"
 
 
 def _count(count: int, noun: str) -> str:

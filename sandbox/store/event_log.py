@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from sandbox.engine.apiserver.events import EVENT_LIFETIME
-from sandbox.engine.apiserver.preconditions import uid_of_record
 from sandbox.engine.codec import decode_events
 from sandbox.engine.events import Event
 from sandbox.engine.identity import digest, uid_of
@@ -64,7 +63,7 @@ class EventLog:
         about = body["involvedObject"]
         subject = self._subject(about["kind"], f"{about.get('namespace', '')}/{about['name']}")
         if subject and timestamp(subject.created) <= body["lastTimestamp"]:
-            about["uid"] = uid_of_record(subject)
+            about["uid"] = subject.uid
 
     def _add_earlier(self, body: Json, key: str) -> None:
         stored = self._collection.objects.get(key)

@@ -8,8 +8,7 @@ import msgspec
 from django.db.models import Q
 
 from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
-from sandbox.engine.actions import Action
-from sandbox.engine.codec import FORMAT, decode_changes, decode_events, encode
+from sandbox.engine.codec import FORMAT, decode_action, decode_changes, decode_events, encode
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR, Json
 from sandbox.engine.simulation import Simulation
@@ -23,8 +22,6 @@ CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be wort
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
 EVENT_LIFETIME = HOUR  # the API server's default
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
-
-_decode_action = msgspec.msgpack.Decoder(Action).decode
 
 
 class UnknownFormat(Exception):
@@ -50,6 +47,8 @@ def next_rows(
         **origin,
         clock=sim.now,
         version=sandbox.version,
+        turns=changes.counters.turns,
+        busy=(due := sim.next_due()) is not None and due <= sim.now,
         changes=encode(changes),
         events=encode(events) if events else None,
     )
@@ -124,7 +123,7 @@ def refused_manifests(sandbox_id: str, revision: int, sim: Simulation) -> list[J
 
 def _attempt(stored_format: int, action: bytes | None, refused: bytes | None) -> Attempt:
     return Attempt(
-        _decode_action(readable(stored_format, action)) if action else None,
+        decode_action(readable(stored_format, action)) if action else None,
         msgspec.msgpack.decode(readable(stored_format, refused)) if refused else (),
     )
 

@@ -31,7 +31,7 @@ def test_a_view_token_is_refused_exactly_the_calls_that_change_the_sandbox(box, 
     viewer = box.using(box.view_token)
     refused = {call for call in calls if viewer.request(*call, json={}).status_code == 403}
     assert refused == {
-        *[("POST", path) for path in ("actions/", "run/", "fix/", "rewind/", "undo/")],
+        *[("POST", path) for path in ("actions/", "files/", "run/", "fix/", "rewind/", "undo/")],
         ("DELETE", "runs/1/"),
         ("PUT", "playback/"),
     }
@@ -58,9 +58,9 @@ def test_pages_of_other_sites_are_refused(server_url, origin):
 
 @pytest.mark.parametrize("announced", [True, False], ids=["with its length", "in chunks"])
 def test_a_body_past_the_limit_is_refused(box, announced):
-    chunks = [b" " * 2**20] * 33
+    chunks = [b" " * 2**20] * 65
     answer = box.request("POST", "actions/", data=b"".join(chunks) if announced else iter(chunks))
-    assert answer.status_code == 413 and "32 MiB" in answer.json()["detail"]
+    assert answer.status_code == 413 and "64 MiB" in answer.json()["detail"]
 
 
 def test_a_title_cannot_carry_terminal_controls(server_url):

@@ -131,7 +131,7 @@ def test_compare_counts_disruption_from_the_end_of_the_base():
         ("why app.json --about nobody", 'there is no Pod "nobody" in namespace "default"'),
         ("why app.json --about shop/web", "a namespace goes in --namespace"),
         ("why app.json --about deployment/", "expected NAME or KIND/NAME"),
-        ("why app.json -n shop", "--namespace goes with --about"),
+        ("why", "Give a FILE, or --context"),
         ("why the-403 --steps 99", "--steps: the last step is number"),
         ("ask app.json node-loss", "QUESTION comes first"),
         ("ask replicas app.json", "replicas needs a workload"),

@@ -3,6 +3,7 @@ import pytest
 
 from sandbox.engine import actions
 from sandbox.engine.actions import Settled, Steps, Target, Until
+from sandbox.engine.records import Counters
 from sandbox.formats.actions import read_action, read_run
 from sandbox.formats.errors import InputError
 
@@ -46,8 +47,8 @@ def test_each_action_is_read(written, meant):
     [
         ([], None, "exactly one of these keys"),
         ({"delete": {"name": "a"}, "evict": {"name": "a"}}, None, "exactly one of these keys"),
-        ({"remove": {}}, "remove", "the choices are apply, delete"),
-        ({"import": []}, "import", "cannot be imported"),
+        ({"remove": {}}, "remove", "the choices are apply, import, delete"),
+        ({"import": 3}, "import", "expected a list of objects"),
         ({"delete": "web"}, "delete", "expected a mapping, got text"),
         ({"delete": {"kind": "Pod"}}, "delete", "give `name` or `selector`"),
         ({"delete": {"name": "a", "selector": "a=b"}}, "delete", "not both"),
@@ -116,7 +117,7 @@ def test_whatever_is_accepted_can_be_stored():
     [({"seconds": 1.5}, Until(2500)), ({"steps": 3}, Steps(3)), ({"until": "settled"}, Settled())],
 )
 def test_a_run_counts_from_when_it_starts(written, goal):
-    assert read_run(written).goal(now=1000) == goal
+    assert read_run(written).goal(Counters(random=0, now=1000)) == goal
 
 
 @pytest.mark.parametrize(

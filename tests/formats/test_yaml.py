@@ -156,8 +156,8 @@ def test_aliases_may_not_blow_a_small_file_up(text):
 
 
 def test_a_file_past_the_size_limit_is_refused():
-    with pytest.raises(InputError, match="larger than 32 MiB"):
-        read_text(io.BytesIO(b"#" * (MAX_BYTES + 1)))
+    with pytest.raises(InputError, match="larger than 512 MiB"):
+        read_text(io.BytesIO(bytes(MAX_BYTES + 1)))
 
 
 _WORDS = st.sampled_from([*MEANINGS, *TEXTS, "a\n---\nb\n", "--- a", ".inf"]) | st.text(max_size=12)

@@ -160,7 +160,7 @@ def test_a_fix_that_cannot_be_stored_or_takes_too_long_leaves_nothing(sandbox, m
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):
         patch.setattr(rows.Table, "write", disk_full)
         fixes.apply(sandbox.id, actions)
-    monkeypatch.setattr(fixes, "MOST_SECONDS", -1)
+    monkeypatch.setattr("sandbox.slices.MOST_SECONDS", -1)
     with pytest.raises(InputError, match="to settle"):
         fixes.apply(sandbox.id, actions)
     assert (stored(sandbox).revision, models.Step.objects.count(), state(sandbox).pods) == (1, 1, {})

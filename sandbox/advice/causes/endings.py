@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from sandbox.advice import health, usage
+from sandbox.advice import health
 from sandbox.advice.tables import table
 from sandbox.advice.types import Table
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.eviction import why_evicted
 from sandbox.engine.events.wording import bare, size, span
 from sandbox.engine.objects.containers import Container
+from sandbox.engine.objects.curves import highest
 from sandbox.engine.records import Ending, Exit, Pod, Rank
 
 RANKING = "Pods over their request go first, then those of lower priority, then the larger excess."
@@ -28,7 +29,7 @@ def what_befell(cluster: Cluster, pod: Pod) -> str:
 
 def _eviction(ending: Ending) -> str:
     if not ending.ranking:
-        return f": {why_evicted(ending)} ({ending.message.rstrip('. ')})"
+        return f": {why_evicted(ending)}" + ("" if ending.resource else f" ({ending.message.rstrip('. ')})")
     victim = ending.ranking[0]
     figures = f" ({size(victim.usage)} against {size(victim.request)})" if victim.request else ""
     standing, comma, key = why_evicted(ending).partition(",")
@@ -38,12 +39,14 @@ def _eviction(ending: Ending) -> str:
 def _over_limit(container: Container, end: Exit) -> str:
     whose = "its" if end.limit == container.limit else "the pod's"
     when = f"after {span(end.at - end.started)}" if end.at > end.started else "as it started"
-    peak = max(usage.highest(container.memory), end.usage)
+    peak = max(highest(container.memory), end.usage)
     heading = f", on its way to {size(peak)}" if size(peak) != size(end.limit) and peak > end.limit else ""
     return f": the container {container.name} passed {whose} limit of {size(end.limit)} {when}{heading}"
 
 
 def _outscored(container: Container, end: Exit) -> str:
+    if not end.ranking:  # it happened before the export
+        return f" when that ran out of memory: the container {container.name} has no limit of its own"
     request = f"a request of {size(container.request)}" if container.request else "no request"
     key = "it was the only container there"
     if end.ranking[1:]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from sandbox.advice import health, usage
+from sandbox.advice import health
 from sandbox.advice.case import Case
 from sandbox.advice.fixes.change import Change, rewriting, with_spec
 from sandbox.advice.fixes.sizer import Sizer, Slot, rounded_up, spell
 from sandbox.advice.manifests import with_path
 from sandbox.engine.events.wording import listed
+from sandbox.engine.objects.curves import highest
 from sandbox.engine.objects.resources import STORAGE, stated
 from sandbox.engine.records import Json, Pod
 
@@ -67,7 +68,7 @@ def _with_neighbours(case: Case, pod: Pod, own: Sizer, resource: str) -> Iterato
 
 def _larger_pod_limit(case: Case, pod: Pod) -> Iterator[Change]:
     limit = stated(case.spec, "limits").get("memory")
-    peak = usage.highest(case.cluster.shape(pod).memory)
+    peak = highest(case.cluster.shape(pod).memory)
     if limit and limit.value < peak:
         text = spell("memory", rounded_up("memory", peak))
         spec = with_path(case.spec, ("resources", "limits", "memory"), text)
@@ -79,13 +80,8 @@ def _larger_volumes(case: Case, pod: Pod) -> Iterator[Change]:
     larger: dict[str, str] = {}
     for name, volume in case.cluster.shape(pod).empty_dirs.items():
         curve = volume.usage or (pod.volumes or {}).get(name)
-        if (
-            curve
-            and volume.size_limit
-            and not volume.in_memory
-            and usage.highest(curve) > volume.size_limit.value
-        ):
-            larger[name] = spell(STORAGE, rounded_up(STORAGE, usage.highest(curve)))
+        if curve and volume.size_limit and not volume.in_memory and highest(curve) > volume.size_limit.value:
+            larger[name] = spell(STORAGE, rounded_up(STORAGE, highest(curve)))
 
     def resized(volume: Json) -> Json:
         text = larger.get(volume["name"])

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sandbox.advice import obstacles as kinds
-from sandbox.advice import usage
 from sandbox.advice.admission import admitted
 from sandbox.advice.case import Case
 from sandbox.advice.fixes.change import Change, Tier, apply
@@ -15,6 +14,7 @@ from sandbox.advice.obstacles import Obstacles
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers import volumes
 from sandbox.engine.events.wording import amount, listed, plural
+from sandbox.engine.objects.curves import highest
 from sandbox.engine.objects.placement import HOSTNAME, REQUIRED, NodeRule
 from sandbox.engine.objects.resources import STORAGE
 from sandbox.engine.objects.selectors import Requirement
@@ -93,7 +93,7 @@ def _meeting(requirement: Requirement, labels: Labels) -> Labels:
 
 def _one_pod(shape: PodShape) -> Size:
     size = Counter(shape.requests | {"pods": 1})
-    size["memory"] = max(size["memory"], usage.highest(shape.memory))
+    size["memory"] = max(size["memory"], highest(shape.memory))
     return size
 
 

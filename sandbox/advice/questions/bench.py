@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 
-from sandbox.advice.trial import reach, settle
+from sandbox.advice.trial import settle
 from sandbox.advice.trouble import troubles
 from sandbox.advice.types import Report
 from sandbox.engine.actions import Action, Result, Until
 from sandbox.engine.records import Resource
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Batch, Changes
+from sandbox.formats.player import reach
 
 _TABLES = [name for name in Batch.__struct_fields__ if name != "counters"]
 
