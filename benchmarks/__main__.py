@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, kubectl, running
+from benchmarks import advice, importing, kubectl, running
 from tests.live import Server
 
 GROUPS = {
@@ -15,6 +15,7 @@ GROUPS = {
     "small": running.small,
     "large": running.large,
     "command-line": running.command_line,
+    "import": importing.large_export,
     "advice": advice.puzzles,
     "plans": advice.plans,
     "questions": advice.questions,

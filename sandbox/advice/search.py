@@ -23,6 +23,7 @@ _LONGEST_CHAIN = 4
 _TRIALS_FOR_ONE = 40
 _WORK = 300_000  # objects copied into forks for one answer; a count, so that the answer never varies
 _FEWEST_TRIALS, _MOST_TRIALS = 12, 600
+_TURNS_IN_A_TRIAL = 100  # a cluster with busy loops is charged for looking ahead through them
 _TRIALS_IN_A_PLAN = 4  # what a search for a rearrangement is charged
 _FOR_BYSTANDERS = ("raise-quota", "add-node")
 Chain = tuple[Change, ...]
@@ -39,6 +40,7 @@ class Bench:
         self._events = self.settled.take_events()
         size = len(sim.cluster.pods) + len(sim.cluster.resources)
         self.trials_left = min(max(_WORK // size, _FEWEST_TRIALS), _MOST_TRIALS)
+        self._most_charged = self.trials_left // _FEWEST_TRIALS - 1
 
     def announce(self, done: int, total: int, doing: str) -> None:
         self._progress = done, total, doing
@@ -62,7 +64,9 @@ class Bench:
     def play(self, actions: Sequence[Json]) -> Outcome:
         """From the present and not from the settled fork, since that is where the user will apply them."""
         self.trials_left -= 1
-        return play(self.present, actions, before=self.troubles, pulse=self.pulse)
+        outcome = play(self.present, actions, before=self.troubles, pulse=self.pulse)
+        self.trials_left -= min(outcome.fork.turns_undone // _TURNS_IN_A_TRIAL, self._most_charged)
+        return outcome
 
 
 class Proven(NamedTuple):

@@ -41,6 +41,7 @@ class Simulation:
     def __init__(self, counters: Counters) -> None:
         self.cluster = Cluster(counters, CONTROLLERS)
         self._scheduler = Scheduler(self.cluster)
+        self.turns_undone = 0  # a measure of effort, and no part of the state
 
     @staticmethod
     def new(seed: int = 0) -> Simulation:
@@ -127,7 +128,9 @@ class Simulation:
             self._roll_back(reported)
 
     def _roll_back(self, reported: int) -> None:
+        turns = self.cluster.counters.turns
         self.cluster.state.roll_back()
+        self.turns_undone += turns - self.cluster.counters.turns
         self._scheduler.forget()
         del self.cluster.events[reported:]
 

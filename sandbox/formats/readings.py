@@ -35,9 +35,11 @@ def unit_in(heading: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def read_amount(resource: str, cell: str, heading_unit: str) -> int:
-    """In bytes or millicores."""
+def read_amount(resource: str, cell: str, heading_unit: str, decimal_comma: bool) -> int:
+    """In bytes or millicores. `decimal_comma` is whether the file may come from where that is the custom."""
     form = _AMOUNT.fullmatch(_SPACES.sub("", cell))
+    if form and decimal_comma and _AMBIGUOUS.fullmatch(form[1].replace(".", ",")):
+        raise InputError(f"{form[1]} could have decimals or thousands; write it another way", field=resource)
     unit = (form[3].lower() or heading_unit) if form else ""
     example, heading = ("512Mi", "memory_mib") if resource == "memory" else ("250m", "cpu_millicores")
     with suppress(ValueError):

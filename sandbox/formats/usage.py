@@ -112,7 +112,7 @@ def _header(line: str) -> _Header | None:
 def _row(header: _Header, line: str) -> dict[str, str]:
     cells = _cells(line, header.separator)
     a_total = not header.separator and len(cells) < header.width  # from `kubectl top --sum`
-    if not any(cells) or line.startswith("#") or a_total:
+    if not any(cells) or line.startswith(("#", "```")) or a_total:
         return {}
     if any(cells[header.width :]):
         raise InputError(f"this row has {len(cells)} cells, and the header {header.width}")
@@ -122,16 +122,19 @@ def _row(header: _Header, line: str) -> dict[str, str]:
 
 
 def _add(series: _Series, header: _Header, cells: dict[str, str]) -> None:
+    cells |= {
+        role: cells[role].lower() for role in ("namespace", "pod", "container", "node") if role in cells
+    }
     pod, container = cells.get("pod"), cells.get("container", "")
     if not pod and not cells.get("node"):
-        raise InputError("this row names no pod or node")
-    if container == "POD":  # cAdvisor's name for the pod's sandbox
+        raise InputError("this row names no pod or node; remove rows of totals, units or notes")
+    if container == "pod":  # cAdvisor's name for the pod's sandbox
         return
     subject = ("PodMetrics", cells.get("namespace", ""), pod) if pod else ("NodeMetrics", "", cells["node"])
     at = read_time(cells["time"]) if "time" in cells else 0
     for resource in ("memory", "cpu"):
         if cells.get(resource, "").lower() not in _NO_READING:
-            amount = read_amount(resource, cells[resource], header.units[resource])
+            amount = read_amount(resource, cells[resource], header.units[resource], header.separator == ";")
             points = series.setdefault(subject, {}).setdefault((container if pod else "", resource), {})
             if points.setdefault(at, amount) != amount:
                 remedy = "at the same time" if "time" in cells else "and there is no column `time`"

@@ -159,6 +159,8 @@ def _cause(error: Any, text: str) -> str:
         return "a tab cannot indent; use spaces"
     if text.startswith("```", at):
         return "remove the Markdown fence around it"
+    if text.startswith(("//", "/*")):
+        return "JSON has no comments, and YAML's start with #"
     if "nesting depth" in error.problem:  # libyaml reads ahead, and so can meet its own limit first
         return TOO_DEEP
     cause = " ".join(filter(None, (error.problem, error.context)))

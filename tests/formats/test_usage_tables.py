@@ -59,6 +59,7 @@ shop        memcached   cache     3m           40Mi
     [
         ("pod,memory\nweb,512", "line 2: memory: 512 has no unit"),
         ('pod,memory_mib\nweb,"1,536"', "could mark decimals or thousands"),
+        ("pod;memory_mib\nweb;2.048", "could have decimals or thousands"),
         ("time,pod,memory\n01/02/2025,web,1Gi", "line 2: time"),
         ("pod,memory\nweb,1Gi\nweb,2Gi", "line 3: memory: web already has another reading"),
         ("pod,memory\nweb,lots", '"lots" is not an amount'),

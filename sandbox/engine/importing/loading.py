@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import msgspec
 from msgspec.structs import replace
 
 from sandbox.engine.actions import Result
@@ -35,6 +36,7 @@ from sandbox.engine.objects.retired import as_current
 from sandbox.engine.records import HOUR, SECOND, Json, Memo, Origin, Pod, Resource
 from sandbox.engine.unmodelled import NO_PART, notices
 
+_POD = KINDS["Pod"]
 _VERDICTS = ("Complete", "Failed", FAILING, SUCCEEDING)
 
 
@@ -74,6 +76,7 @@ def infer(cluster: Cluster, kind: str, item: Json, what: str) -> Resource:
 class Loader:
     def __init__(self, cluster: Cluster, clock: ExportClock, origin: Origin = "exported") -> None:
         self._cluster, self._clock, self._origin = cluster, clock, origin
+        self._specs: dict[bytes, tuple[Json, list[str]]] = {}  # pods' valid ones, decoded, with their notices
 
     def load(self, item: Json) -> Result:
         name, namespace = (text_in(item.get("metadata"), field) for field in ("name", "namespace"))
@@ -100,7 +103,9 @@ class Loader:
 
     def store(self, kind: Kind, item: Json, namespace: str, warnings: list[str]) -> Pod | Resource:
         try:
-            decoded, unknown = read(kind, item, namespace, "Warn")
+            decoded, unknown = (
+                self._read_pod(item, namespace) if kind.name == "Pod" else read(kind, item, namespace, "Warn")
+            )
             if kind.name == "ControllerRevision":
                 _decode_template(decoded)
         except DecodingError as error:
@@ -109,7 +114,8 @@ class Loader:
         warnings += [each for each in notices(kind, decoded) if each != NO_PART]
         if kind.name == "Job" and JOB_UID not in decoded["spec"]["template"]["metadata"].get("labels", ()):
             decoded["spec"]["manualSelector"] = True  # before 1.27, it was given other labels
-        _validate(kind, decoded)
+        if kind.name != "Pod":
+            _validate(kind, decoded)
         cluster, name = self._cluster, decoded["metadata"]["name"]
         if len(cluster.pods) >= MOST_PODS or len(cluster.resources) >= MOST_OBJECTS:
             raise forbidden(
@@ -124,16 +130,30 @@ class Loader:
             )
         return self._pod(decoded) if kind.name == "Pod" else self._resource(kind, decoded)
 
+    def _read_pod(self, item: Json, namespace: str) -> tuple[Json, list[str]]:
+        """Replicas differ only in their node, so their spec is decoded and checked once."""
+        spec, node = item.get("spec"), text_in(item.get("spec"), "nodeName")
+        written = msgspec.msgpack.encode(spec | {"nodeName": "any"} if node and spec else spec)
+        if written not in self._specs:
+            decoded, unknown = read(_POD, item, namespace, "Warn")
+            validate(_POD, decoded)
+            decoded["spec"].setdefault("preemptionPolicy", "PreemptLowerPriority")  # not there before 1.19
+            self._specs[written] = decoded["spec"], unknown
+            return decoded, unknown
+        decoded = read(_POD, item | {"spec": None}, namespace, "Warn")[0]
+        validate(_POD, decoded, metadata_only=True)
+        spec, unknown = self._specs[written]
+        return decoded | {"spec": spec | {"nodeName": node} if node else spec}, unknown
+
     def _pod(self, item: Json) -> Pod:
         cluster, metadata = self._cluster, item["metadata"]
-        item["spec"].setdefault("preemptionPolicy", "PreemptLowerPriority")  # not there before 1.19
         applied, entropy = take_last_applied(metadata, None), cluster.random()
         key, uid = f"{metadata['namespace']}/{metadata['name']}", metadata.get("uid") or uid_of(entropy)
         blank = Pod(key, 0, entropy, 0, cluster.counters.version + 1, applied=applied or None, real_uid=uid)
         exported = ExportedPod(item, blank, self._clock)
         if exported.notes:
             metadata["annotations"] = exported.notes | metadata.get("annotations", {})
-            _validate(KINDS["Pod"], item)
+            validate(_POD, item)
         shape = cluster.shape_for(template_of(metadata, item["spec"]))
         pod = replace(exported.pod, template=shape.template.id)
         if pod.node and not pod.finished:
@@ -234,4 +254,4 @@ def _validate(kind: Kind, item: Json) -> None:
         and max(item["spec"].get("replicas", 0), item["spec"].get("parallelism", 0)) > MOST_PODS
     ):
         raise forbidden(kind, item["metadata"].get("name", ""), f"a sandbox holds at most {MOST_PODS:,} pods")
-    validate(kind, item, None if kind.name == "Pod" else item)
+    validate(kind, item, item)

@@ -12,7 +12,6 @@ from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Json, Labels, Pod, Resource
 
 _ONE_PODS_OWN = ("priority", "preemptionPolicy", "overhead", "ephemeralContainers", "hostname", "subdomain")
-_TOKEN_VOLUME = "kube-api-access-"
 
 
 def common_labels(cluster: Cluster, pods: Sequence[Pod]) -> Labels:
@@ -31,12 +30,6 @@ def template_from(cluster: Cluster, pods: Sequence[Pod]) -> Json:
     added: Json = {}
     tolerate_node_loss(added)
     spec["tolerations"] = [each for each in shape.tolerations if each not in added["tolerations"]]
-    spec["volumes"] = _without_token(spec.get("volumes", ()))
-    for field in ("initContainers", "containers"):
-        spec[field] = [
-            each | {"volumeMounts": _without_token(each.get("volumeMounts", ()))}
-            for each in spec.get(field, ())
-        ]
     if shape.owner and shape.owner.kind == "DaemonSet" and "nodeAffinity" in spec.get("affinity", ()):
         spec["affinity"] = spec["affinity"] | {
             "nodeAffinity": spec["affinity"]["nodeAffinity"] | {REQUIRED: None}
@@ -46,10 +39,6 @@ def template_from(cluster: Cluster, pods: Sequence[Pod]) -> Json:
         key: text for key, text in shape.template.annotations.items() if not key.startswith(PREFIX)
     }
     return {"metadata": {"labels": common_labels(cluster, pods), "annotations": annotations}, "spec": spec}
-
-
-def _without_token(entries: Sequence[Json]) -> list[Json]:
-    return [each for each in entries if not each["name"].startswith(_TOKEN_VOLUME)]
 
 
 def could_be_from(shape: PodShape, template: Json) -> bool:

@@ -13,6 +13,8 @@ from sandbox.engine.records import Json
 METRICS_GROUP = "metrics.k8s.io/"
 MASK = re.compile("masked-[0-9a-f]{4}")
 _HIDDEN = "masked"
+_TOKEN = re.compile("kube-api-access-[a-z0-9]{5}")
+_READ_OF_A_CONTAINER = ("name", "state", "lastState", "ready", "restartCount")
 _CONTAINERS = ("initContainers", "containers", "ephemeralContainers")
 _TEMPLATE_PATHS = {
     "Pod": (),
@@ -77,9 +79,11 @@ def _masked_template(template: Json, *, nested: bool) -> Json:
     if isinstance(spec := template.get("spec"), dict):
         lists = [field for field in _CONTAINERS if isinstance(spec.get(field), list)]
         changes["spec"] = spec | {field: list(map(_masked_container, spec[field])) for field in lists}
+        if not nested:
+            changes["spec"] = _without_token(changes["spec"])
     if isinstance(status := template.get("status"), dict):
         lists = [field for field in status if field.endswith("Statuses") and isinstance(status[field], list)]
-        changes["status"] = status | {field: list(map(_without_last_words, status[field])) for field in lists}
+        changes["status"] = status | {field: list(map(_container_status, status[field])) for field in lists}
     return template | changes
 
 
@@ -100,8 +104,26 @@ def _mask_of(values: list[str]) -> str:
     return f"masked-{digest(values) % 2**16:04x}"
 
 
-def _without_last_words(status: Any) -> Any:
-    """A termination message is often the tail of the container's log."""
+def _without_token(spec: Json) -> Json:
+    """Admission gives each pod a volume with a random name, so replicas could not share a template."""
+
+    def without(holder: Any, field: str) -> Any:
+        if not isinstance(entries := _at(holder, (field,)), list):
+            return holder
+        return holder | {field: [each for each in entries if not _TOKEN.fullmatch(str(_at(each, ("name",))))]}
+
+    if not isinstance(spec.get("volumes"), list):
+        return spec
+    lists = [field for field in _CONTAINERS if isinstance(spec.get(field), list)]
+    return dict(without(spec, "volumes")) | {
+        f: [without(each, "volumeMounts") for each in spec[f]] for f in lists
+    }
+
+
+def _container_status(status: Any) -> Any:
+    """What is read of it. A termination message is often the tail of the container's log."""
+    if isinstance(status, dict):
+        status = {field: status[field] for field in _READ_OF_A_CONTAINER if field in status}
     for field in ("state", "lastState"):
         if isinstance(ended := _at(status, (field, "terminated")), dict) and "message" in ended:
             status = status | {field: {"terminated": ended | {"message": ""}}}

@@ -63,7 +63,7 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
 }
 
 
-def validate(kind: Kind, item: Json, old: Json | None = None) -> None:
+def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: bool = False) -> None:
     problems, metadata = Problems(), item["metadata"]
     name = metadata.get("name", "")
     if not name:
@@ -74,7 +74,7 @@ def validate(kind: Kind, item: Json, old: Json | None = None) -> None:
         problems.each("metadata.name", name, fields.NAME_RULES.get(kind.name, rule)(name))
     fields.check_labels(problems, "metadata.labels", metadata.get("labels", {}))
     fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
-    if kind.name in _CHECKS and name:
+    if kind.name in _CHECKS and name and not metadata_only:
         _CHECKS[kind.name](problems, item, old)
     if problems:
         raise invalid(kind, name, problems)
