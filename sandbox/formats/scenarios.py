@@ -1,5 +1,6 @@
 """Scenario files: actions, runs and expectations in order, and a lesson's text around them."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -11,23 +12,13 @@ from sandbox.formats.actions import VERBS, RunRequest, read_action, read_run, ve
 from sandbox.formats.documents import Document, read_documents
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.expectations import Expectation, read_expectation
-from sandbox.formats.fields import Form, Name, read_form
+from sandbox.formats.fields import Form, read_form
+from sandbox.formats.lessons import Chapter, WrittenChallenge, WrittenGoal, read_chapter
 from sandbox.formats.limits import AliasAllowance
-
-__all__ = ["Chapter", "Scenario", "Step", "is_scenario", "read_expectation", "read_scenario", "scenario_of"]
 
 API_VERSION = "kubesandbox/v1"
 
 Step = Action | RunRequest | Expectation
-
-
-class Chapter(Form, kw_only=True):
-    title: Name
-    text: str
-    steps: Annotated[int, msgspec.Meta(ge=1)]  # how many of the next steps it covers
-    speed: Annotated[float, msgspec.Meta(gt=0, le=3600)] | None = None
-    select: Name | None = None
-    outcome: str = ""
 
 
 class ScenarioFile(Form, kw_only=True):
@@ -37,7 +28,23 @@ class ScenarioFile(Form, kw_only=True):
     summary: str = ""
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**53 - 1)] = 0
     chapters: tuple[Any, ...] = ()
+    challenge: Any = None
     steps: Annotated[list[Any], msgspec.Meta(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    expectations: tuple[Expectation, ...]
+
+
+@dataclass(frozen=True)
+class Challenge:
+    text: str
+    steps: tuple[Step, ...]
+    trial: tuple[Step, ...]
+    goals: tuple[Goal, ...]
+    solution: tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,7 @@ class Scenario:
     title: str = ""
     seed: int = 0
     chapters: tuple[Chapter, ...] = ()
+    challenge: Challenge | None = None
 
     @property
     def owns_time(self) -> bool:
@@ -85,20 +93,42 @@ def _scenario(value: Any) -> Scenario:
         if not isinstance(value, dict) or value.get(field) != wanted:
             raise InputError(f"a scenario has `{field}: {wanted}`", field=field)
     file, allowance = read_form(value, ScenarioFile), AliasAllowance()
-    steps, chapters = [], []
-    for index, step in enumerate(file.steps):
-        with within("steps", index):
-            steps.append(_step(step, allowance))
-    for index, chapter in enumerate(file.chapters):
-        with within("chapters", index):
-            chapters.append(read_form(chapter, Chapter))
+    steps = _each("steps", file.steps, lambda step: _step(step, allowance))
+    chapters = _each("chapters", file.chapters, read_chapter)
     if chapters and (covered := sum(chapter.steps for chapter in chapters)) != len(steps):
         raise InputError(
             f"the chapters cover {covered} steps, but there are {len(steps)}; "
             "correct `steps` in the chapter that changed",
             field="chapters",
         )
-    return Scenario(tuple(steps), file.title, file.seed, tuple(chapters))
+    with within("challenge"):
+        challenge = None if file.challenge is None else read_challenge(file.challenge, allowance)
+    return Scenario(steps, file.title, file.seed, chapters, challenge)
+
+
+def read_challenge(value: Any, allowance: AliasAllowance) -> Challenge:
+    written = read_form(value, WrittenChallenge)
+    steps, trial, solution = (
+        _each(field, getattr(written, field), lambda step: _step(step, allowance))
+        for field in ("steps", "trial", "solution")
+    )
+    return Challenge(written.text, steps, trial, _each("goals", written.goals, _goal), solution)
+
+
+def _goal(value: Any) -> Goal:
+    goal = read_form(value, WrittenGoal)
+    if isinstance(goal.expect, list) and goal.expect:
+        return Goal(goal.text, _each("expect", goal.expect, read_expectation))
+    with within("expect"):
+        return Goal(goal.text, (read_expectation(goal.expect),))
+
+
+def _each[T](field: str, values: Iterable[Any], read: Callable[[Any], T]) -> tuple[T, ...]:
+    found = []
+    for index, value in enumerate(values):
+        with within(field, index):
+            found.append(read(value))
+    return tuple(found)
 
 
 def _step(value: Any, allowance: AliasAllowance) -> Step:

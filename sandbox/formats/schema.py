@@ -7,7 +7,8 @@ import msgspec
 from sandbox.engine.records import Json
 from sandbox.formats.actions import FORMS, RunRequest
 from sandbox.formats.expectations import ExpectObjects, ExpectRefusal
-from sandbox.formats.scenarios import API_VERSION, Chapter, ScenarioFile
+from sandbox.formats.lessons import Chapter, Prediction, WrittenChallenge, WrittenGoal
+from sandbox.formats.scenarios import API_VERSION, ScenarioFile
 
 _OBJECTS = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}]}
 
@@ -30,12 +31,18 @@ def scenario_schema() -> Json:
         "minProperties": 1,
         "maxProperties": 1,
     }
-    schema = _form(ScenarioFile)
+    steps = {"type": "array", "items": {"$ref": "#/$defs/step"}}
+    chapter, challenge, schema = _form(Chapter), _form(WrittenChallenge), _form(ScenarioFile)
+    chapter["properties"]["predict"] = _form(Prediction)
+    challenge["properties"] |= dict.fromkeys(("steps", "trial", "solution"), steps)
+    challenge["properties"]["goals"] = {"type": "array", "items": _form(WrittenGoal), "minItems": 1}
+    schema["$defs"] = {"step": step}
     schema["properties"] |= {
         "apiVersion": {"const": API_VERSION},
         "kind": {"const": "Scenario"},
-        "chapters": {"type": "array", "items": _form(Chapter)},
-        "steps": {"type": "array", "items": step, "minItems": 1},
+        "chapters": {"type": "array", "items": chapter},
+        "challenge": challenge,
+        "steps": steps | {"minItems": 1},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -8,7 +8,7 @@ from sandbox.advice.trouble import Trouble
 from sandbox.engine.objects.curves import value_at
 from sandbox.engine.objects.durations import format_duration
 from sandbox.engine.objects.kinds import WORKLOADS
-from sandbox.formats.scenarios import Chapter
+from sandbox.formats.lessons import Chapter
 from sandbox.picture.types import NodeRow, Picture
 from sandbox.report.advice import show_fixes
 from sandbox.report.imports import show_import
