@@ -10,9 +10,16 @@ chapters:
   outcome: The quota is full, though the node is nearly empty.
 - title: Knock once
   steps: 3
-  text: Now create a third pod, `checkout`. Will it wait as Pending?
+  text: Now create a third pod, `checkout`.
+  predict:
+    question: What happens to `checkout`?
+    choices:
+    - It waits as Pending until there is room
+    - It is refused, and never exists
+    - It takes the place of the oldest pod
+    answer: 2
   outcome: >-
-    No. The API server answered 403 Forbidden and stored nothing. There is no pod to wait, and nobody
+    The API server answered 403 Forbidden and stored nothing. There is no pod to wait, and nobody
     will ask again.
 - title: Keep knocking
   steps: 4
@@ -25,6 +32,13 @@ chapters:
   steps: 5
   speed: 10
   text: Delete `search`. Its place is free in a moment. Keep your eye on the countdown.
+  predict:
+    question: When does `checkout` get its pod?
+    choices:
+    - As soon as the place is free
+    - Never, unless someone applies it again
+    - At the ReplicaSet's next retry
+    answer: 3
   outcome: >-
     The place stood empty for over a minute. A ReplicaSet does not watch quota, so it found out only at
     its next retry. `Queue pods over quota`, at the meter, would have let it in at once, which stock
@@ -98,3 +112,29 @@ steps:
 - expect: {kind: ResourceQuota, namespace: shop, name: two-pods, has: {status: {used: {pods: "1"}}}}
 - run: {seconds: 25}
 - expect: {namespace: shop, selector: app=checkout, has: {status: {phase: Running}}}
+
+challenge:
+  text: >-
+    A sale is coming, and `checkout` now wants three replicas. You look after the quota. Make room for them,
+    and for nothing more.
+  steps:
+  - patch: {kind: Deployment, namespace: shop, name: checkout, patch: {spec: {replicas: 3}}}
+  - run: {seconds: 10}
+  trial:
+  - apply:
+    - apiVersion: v1
+      kind: Pod
+      metadata: {name: one-more, namespace: shop}
+      spec: *small
+  goals:
+  - text: Three `checkout` pods run
+    expect: {namespace: shop, selector: app=checkout, count: 3, has: {status: {phase: Running}}}
+  - text: "`cart` still runs"
+    expect: {namespace: shop, name: cart, has: {status: {phase: Running}}}
+  - text: One more pod would be refused
+    expect: {refused: 403, message: quota}
+  hints:
+  - The quota counts every pod in the namespace, whoever made it.
+  - Set `pods` to 4 in the quota `two-pods`. The new pods come at the next retry.
+  solution:
+  - patch: {kind: ResourceQuota, namespace: shop, name: two-pods, patch: {spec: {hard: {pods: 4}}}}

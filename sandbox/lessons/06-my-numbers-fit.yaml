@@ -16,6 +16,13 @@ chapters:
   text: >-
     Roll out version 2, which adds a tiny `log-shipper` container with no limits. Then create the same
     pod by hand, to hear the API server's answer directly.
+  predict:
+    question: What does the API server say to the new pod?
+    choices:
+    - Accepted, since 256 MiB is left
+    - Refused, since the quota is used up
+    - Refused, since a container states no limits
+    answer: 3
   outcome: >-
     `must specify`: under a quota on limits, every container has to state them. And since half the pods
     may be unavailable, one old pod is already gone.
@@ -25,6 +32,13 @@ chapters:
   text: >-
     Add a LimitRange that gives 512 MiB to any container that asks for nothing, and wait for the
     ReplicaSet to retry. The quota's meter shows which pods hold it.
+  predict:
+    question: Does the rollout go on now?
+    choices:
+    - No, the new pod is now too big for the quota
+    - Yes, every container now has limits
+    - Yes, the LimitRange takes the quota's place
+    answer: 1
   outcome: >-
     `exceeded quota`: a new pod now weighs 256 + 512 MiB. The old `api` pod and `reports` hold 512 MiB,
     so that makes 1,280 of 1,024.
@@ -133,3 +147,36 @@ steps:
 - run: {seconds: 8}
 - expect: {kind: Deployment, name: api, has: {status: {updatedReplicas: 2, readyReplicas: 2}}}
 - expect: {kind: ResourceQuota, name: team-limits, has: {status: {used: {limits.memory: 896Mi}}}}
+
+challenge:
+  text: >-
+    Version 3 came with `maxUnavailable: 0`, and its rollout is stuck. Get rollouts moving for good, within
+    the same quota.
+  steps:
+  - patch:
+      kind: Deployment
+      name: api
+      patch:
+        spec:
+          strategy:
+            rollingUpdate: {maxUnavailable: 0}
+          template: {spec: {containers: [{name: api, image: "api:3"}]}}
+  - run: {seconds: 30}
+  trial:
+  - patch: {kind: Deployment, name: api, patch: {spec: {template: {spec: {containers: [{name: api, image: "api:4"}]}}}}}
+  goals:
+  - text: The next version reaches both `api` pods, with `log-shipper`
+    expect:
+      selector: app=api
+      count: 2
+      has: {spec: {containers: [{image: "api:4"}, {name: log-shipper}]}, status: {phase: Running}}
+  - text: "`reports` still runs"
+    expect: {name: reports, has: {status: {phase: Running}}}
+  - text: The quota still allows 1 GiB
+    expect: {kind: ResourceQuota, name: team-limits, has: {spec: {hard: {limits.memory: 1Gi}}}}
+  hints:
+  - A new pod needs 320 MiB of quota, and 128 MiB is left. No old pod may go until a new one is ready.
+  - Let an old pod go first, or make three pods fit beside `reports`.
+  - In the YAML of the Deployment `api`, set `maxUnavailable` to 1.
+  solution:
+  - patch: {kind: Deployment, name: api, patch: {spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}}}

@@ -20,7 +20,14 @@ chapters:
   select: default/model-1
   text: >-
     Create it again with top priority. `batch` has the lowest priority here, then `thumbnails`, then
-    `cache`. Who goes?
+    `cache`.
+  predict:
+    question: Who goes?
+    choices:
+    - Nobody, since the scheduler never stops a pod
+    - One `batch` pod
+    - Both `batch` pods, to free 6 GiB
+    answer: 2
   outcome: The scheduler preempted one `batch` pod. Its replacement took the last crumb in `east`.
 - title: A budget shields the weakest
   steps: 7
@@ -44,7 +51,14 @@ chapters:
   select: default/model-4
   text: >-
     `model-4` has a required node affinity for `east`, where the only possible victims are the `batch` pods
-    with the budget. Which gives way?
+    with the budget.
+  predict:
+    question: Which gives way?
+    choices:
+    - The budget
+    - The affinity
+    - Neither, so `model-4` stays Pending
+    answer: 1
   outcome: >-
     The budget. Preemption keeps budgets only when it has a choice, and the affinity left it none.
 
@@ -195,3 +209,55 @@ steps:
 - run: {seconds: 6}
 - expect: {name: model-4, has: {status: {phase: Running}}}
 - expect: {selector: app=batch, count: 0, has: {status: {phase: Running}}}
+
+challenge:
+  text: >-
+    The cluster is back where it began, and `model` is Pending again. This time it may not pull rank. Gather
+    the crumbs yourself, so that every pod runs.
+  steps:
+  - delete: {selector: app=model, force: true}
+  - delete: {kind: PodDisruptionBudget, name: batch}
+  - run: {seconds: 30}
+  - apply:
+    - apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: model}
+      spec:
+        replicas: 1
+        selector: {matchLabels: {app: model}}
+        template:
+          metadata: {labels: {app: model}}
+          spec: {containers: *six-gib}
+  - run: {seconds: 10}
+  goals:
+  - text: "`model` runs with 6 GiB and no priority class"
+    expect:
+      selector: app=model
+      has:
+        spec: {priority: 0, containers: [{resources: {requests: {memory: 6Gi}}}]}
+        status: {phase: Running}
+  - text: All the other pods run, at their old sizes
+    expect:
+    - selector: app=database
+      count: 6
+      has: {spec: {containers: [{resources: {requests: {memory: 10Gi}}}]}, status: {phase: Running}}
+    - selector: app=batch
+      count: 2
+      has: {spec: {containers: [{resources: {requests: {memory: 3Gi}}}]}, status: {phase: Running}}
+    - selector: app=thumbnails
+      count: 2
+      has: {spec: {containers: [{resources: {requests: {memory: 5Gi}}}]}, status: {phase: Running}}
+    - selector: app=cache
+      count: 2
+      has: {spec: {containers: [{resources: {requests: {memory: 5Gi}}}]}, status: {phase: Running}}
+  - text: There are still six nodes of 16 GiB
+    expect:
+    - {kind: Node, count: 6}
+    - {kind: Node, count: 6, has: {status: {allocatable: {memory: 16Gi}}}}
+  hints:
+  - Which pod would fit into the gap on another node?
+  - Both `batch` pods fit on one node. A deleted pod's replacement cannot land on a cordoned node.
+  - Cordon `east-1` and delete its `batch` pod, or drain the node. Let the cluster settle, then uncordon it.
+  solution:
+  - drain: {name: east-1}
+  - patch: {kind: Node, name: east-1, patch: {spec: {unschedulable: false}}}
