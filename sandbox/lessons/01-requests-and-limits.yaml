@@ -40,7 +40,7 @@ chapters:
   steps: 4
   speed: 10
   select: default/worker-
-  text: "`worker` has a limit of 1 GiB. In its first minute it grows to 1,200 MiB. The node has room for that."
+  text: "`worker` has a limit of 1 GiB. In its first minute it grows to 1,200 MiB. The node has the room."
   predict:
     question: What happens when `worker` reaches 1 GiB?
     choices:
@@ -101,7 +101,9 @@ steps:
           containers:
           - {name: app, image: "report:1", resources: {requests: {memory: 512Mi}, limits: {memory: 8Gi}}}
 - run: {seconds: 300}
-- expect: {selector: app=report, has: &unharmed {status: {phase: Running, containerStatuses: [{restartCount: 0}]}}}
+- expect:
+    selector: app=report
+    has: &unharmed {status: {phase: Running, containerStatuses: [{restartCount: 0}]}}
 - expect: &none-evicted {count: 0, has: {status: {reason: Evicted}}}
 
 # The ceiling

@@ -180,7 +180,9 @@ challenge:
     - {kind: Node, has: {status: {conditions: [{type: MemoryPressure, status: "True"}]}}}
     - {selector: app!=db, has: *evicted}
   hints:
-  - The kubelet asks three things. Is the pod above its request? What is its priority? How close is it to its request?
+  - >-
+    The kubelet asks three things. Is the pod above its request? What is its priority? How close is it to
+    its request?
   - No pod is above its request, so change one of the other two answers.
   - Give `db` the priority class `important`. A request and a limit of 2Gi would do it too.
   solution:

@@ -1,6 +1,6 @@
 apiVersion: kubesandbox/v1
 kind: Scenario
-title: Defaults that bite later
+title: Defaults for everyone
 summary: A LimitRange gives every container a limit. What about the pods that already run?
 
 chapters:
@@ -147,5 +147,6 @@ challenge:
   - patch:
       kind: Deployment
       name: legacy
-      patch: &own-limit {spec: {template: {spec: {containers: [{name: app, resources: {limits: {memory: 1Gi}}}]}}}}
+      patch: &own-limit
+        {spec: {template: {spec: {containers: [{name: app, resources: {limits: {memory: 1Gi}}}]}}}}
   - patch: {kind: Deployment, name: search, patch: *own-limit}

@@ -163,7 +163,10 @@ challenge:
           template: {spec: {containers: [{name: api, image: "api:3"}]}}
   - run: {seconds: 30}
   trial:
-  - patch: {kind: Deployment, name: api, patch: {spec: {template: {spec: {containers: [{name: api, image: "api:4"}]}}}}}
+  - patch:
+      kind: Deployment
+      name: api
+      patch: {spec: {template: {spec: {containers: [{name: api, image: "api:4"}]}}}}
   goals:
   - text: The next version reaches both `api` pods, with `log-shipper`
     expect:
@@ -176,7 +179,7 @@ challenge:
     expect: {kind: ResourceQuota, name: team-limits, has: {spec: {hard: {limits.memory: 1Gi}}}}
   hints:
   - A new pod needs 320 MiB of quota, and 128 MiB is left. No old pod may go until a new one is ready.
-  - Let an old pod go first, or make three pods fit beside `reports`.
+  - There is no room for a third pod, so an old one has to go first.
   - In the YAML of the Deployment `api`, set `maxUnavailable` to 1.
   solution:
   - patch: {kind: Deployment, name: api, patch: {spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}}}

@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+from sandbox.advice.advise import advise
 from sandbox.engine.render import render_events
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.documents import read_documents
@@ -11,12 +12,7 @@ from sandbox.formats.scenarios import scenario_of
 from sandbox.lessons import lessons
 from sandbox.picture import draw
 from sandbox.report.outcome import outcome_of
-
-each_lesson = pytest.mark.parametrize("slug", lessons())
-
-
-def scenario(slug):
-    return scenario_of(read_documents(lessons()[slug].text))
+from tests.lessons.playing import each_lesson, scenario
 
 
 def after_each_chapter(slug):
@@ -31,13 +27,21 @@ def after_chapter(slug, number):
     return next(islice(after_each_chapter(slug), number - 1, None))
 
 
-def test_the_puzzles_come_in_teaching_order():
+def test_the_lessons_come_in_teaching_order():
     assert list(lessons()) == [
+        "requests-and-limits",
+        "qos-classes",
+        "who-gets-evicted",
         "the-403",
+        "limit-ranges",
         "my-numbers-fit",
         "no-room-for-six",
+        "preemption",
+        "affinity-and-spread",
         "your-own-scheduler",
-        "who-gets-evicted",
+        "drains-and-budgets",
+        "node-loss",
+        "autoscaling",
     ]
 
 
@@ -68,6 +72,32 @@ def test_the_pod_that_a_chapter_selects_exists(slug):
         picture = draw(sim)
         pods = [*picture.pending, *picture.ended, *(pod for node in picture.nodes for pod in node.pods)]
         assert any(f"{pod.namespace}/{pod.name}".startswith(chapter.select or "") for pod in pods)
+
+
+@each_lesson
+def test_a_lesson_asks_for_a_prediction_but_not_in_the_chapter_that_plays_by_itself(slug):
+    first, *others = scenario(slug).chapters
+    asking = [chapter for chapter in others if chapter.predict]
+    assert first.predict is None
+    assert asking
+    assert all(chapter.outcome and 2 <= len(chapter.predict.choices) <= 4 for chapter in asking)
+
+
+def test_no_position_holds_half_of_the_right_answers():
+    answers = [each.predict.answer for slug in lessons() for each in scenario(slug).chapters if each.predict]
+    assert max(map(answers.count, answers)) < len(answers) / 2
+
+
+@each_lesson
+def test_advice_can_be_asked_for_after_each_chapter(slug):
+    for sim, _, _ in after_each_chapter(slug):
+        advise(sim)
+
+
+def test_four_spread_pods_land_two_and_one_and_one():
+    sim, _, _ = after_chapter("affinity-and-spread", 4)
+    counts = [sum(pod.name.startswith("api-") for pod in node.pods) for node in draw(sim).nodes]
+    assert sorted(counts) == [1, 1, 2]
 
 
 def test_the_countdown_has_over_a_minute_left_when_room_is_made():
