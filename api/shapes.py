@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from sandbox.classroom import Classroom
 from sandbox.engine.actions import Result
 from sandbox.engine.records import Json
 from sandbox.formats.actions import RunRequest
@@ -18,7 +19,8 @@ from sandbox.store import anchor
 MOST_PER_PAGE = 1000
 FEED_LENGTH = 200
 
-Line = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$(?!\n)")]
+ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$(?!\n)"
+Line = Annotated[str, Meta(max_length=1000, pattern=ONE_LINE)]
 """Text without control characters, which is safe in a query and on a terminal."""
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Limit = Annotated[int, Meta(ge=1, le=MOST_PER_PAGE)]
@@ -51,6 +53,10 @@ class When(Form, kw_only=True):
     now: Count | None = None
 
 
+class Forking(When, kw_only=True):
+    student: Annotated[Line, Meta(description="A seated student's key, whose copy this is.")] = ""
+
+
 class Access(Answer):
     """Keep these tokens: the server stores only their digests."""
 
@@ -63,6 +69,7 @@ class PlaybackChange(Form, kw_only=True):
     playing: bool
     speed: Annotated[float, Meta(ge=0.01, le=100_000)] | None = None
     seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)] | None = None
+    pause_on_trouble: bool | None = None
 
 
 class Playback(Answer):
@@ -73,11 +80,14 @@ class Playback(Answer):
     now: int
     until: int | None
     halted: str
+    pause_on_trouble: bool
 
     @classmethod
     def of(cls, sandbox: Sandbox) -> Playback:
         now = anchor.present(sandbox, time.time())
-        return cls(sandbox.playing, sandbox.speed, now, sandbox.until, sandbox.halted)
+        return cls(
+            sandbox.playing, sandbox.speed, now, sandbox.until, sandbox.halted, sandbox.pauses_on_trouble
+        )
 
 
 class SandboxInfo(Answer):
@@ -89,6 +99,7 @@ class SandboxInfo(Answer):
     now: int
     can_edit: bool
     playback: Playback
+    room: Annotated[str, Meta(description="The address for other computers, if the server has one.")]
 
 
 class Results(Answer):
@@ -138,6 +149,7 @@ class OneObject(Form, kw_only=True):
 
 class PictureQuery(When, kw_only=True):
     open: Annotated[str, Meta(description="Nodes whose pods are wanted, separated by commas.")] = ""
+    resource: Annotated[Line, Meta(description="What the bars measure.")] = "memory"
 
 
 class FeedQuery(Form, kw_only=True):
@@ -172,11 +184,12 @@ class Lessons(Answer):
 
 
 class StreamRequest(Form, kw_only=True):
-    """The first message on a stream carries `token`. Later ones carry `open` alone."""
+    """The first message on a stream carries `token`. Later ones carry `open` and `resource` alone."""
 
     token: Line = ""
     since: Count | None = None
     open: tuple[str, ...] = ()
+    resource: Line = "memory"
 
 
 PictureChanges: Any = msgspec.defstruct(
@@ -207,4 +220,5 @@ class StreamMessage(Answer):
     picture: PictureChanges
     changed_nodes: list[NodeRow]
     feed: list[FeedItem]
+    classroom: Classroom | msgspec.UnsetType = msgspec.UNSET
     node_names: list[str] | msgspec.UnsetType = msgspec.UNSET

@@ -53,11 +53,11 @@ class Stream(AsyncWebsocketConsumer):
             await self.close(MALFORMED if self.watcher else FORBIDDEN)
             return
         if self.watcher is None:
-            if not await _in_thread(lambda: tokens.find(self.sandbox_id, request.token)):
+            if not (token := await _in_thread(lambda: tokens.find(self.sandbox_id, request.token))):
                 await self.close(FORBIDDEN)
                 return
-            self.watcher = Watcher(self.sandbox_id, request.since or 0)
-        self.watcher.open_nodes = frozenset(request.open)
+            self.watcher = Watcher(self.sandbox_id, request.since or 0, can_edit=token.can_edit)
+        self.watcher.open_nodes, self.watcher.resource = frozenset(request.open), request.resource
         self.stale.set()
 
     async def changed(self, _hint: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import msgspec
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
-from sandbox import playback, runs
+from sandbox import classroom, playback, runs
 from sandbox.history import moments, rewinding
 from sandbox.models import Sandbox
 from sandbox.picture import draw
@@ -13,8 +13,10 @@ from sandbox.store.turns import reading
 
 
 class Watcher:
-    def __init__(self, sandbox_id: str, since: int) -> None:
-        self.sandbox_id = sandbox_id
+    def __init__(self, sandbox_id: str, since: int, *, can_edit: bool) -> None:
+        self.sandbox_id, self._can_edit = sandbox_id, can_edit
+        self.resource = "memory"
+        self._classroom: classroom.Classroom | None = None
         self.open_nodes: frozenset[str] = frozenset()
         self._revision = since
         self._acted = 0
@@ -26,7 +28,7 @@ class Watcher:
         # Asked first, so that `running: false` never comes with a picture from before the run's end.
         running = runs.unended(self.sandbox_id).exists()
         with reading(self.sandbox_id) as (sandbox, sim):
-            picture = draw(sim, self.open_nodes)
+            picture = draw(sim, self.open_nodes, self.resource)
         playback.note_seen(sandbox)
         fields = {
             name: getattr(picture, name)
@@ -47,6 +49,8 @@ class Watcher:
             feed=journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else self._revision),
             playback=Playback.of(sandbox),
         )
+        if (room := classroom.look(self.sandbox_id, with_seats=self._can_edit)) != self._classroom:
+            message.classroom = self._classroom = room
         if self._nodes is None or list(nodes) != list(shown):
             message.node_names = list(nodes)
         self._revision, self._picture, self._nodes = sandbox.revision, picture, nodes

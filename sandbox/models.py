@@ -33,6 +33,7 @@ class Sandbox(models.Model):
     until = models.BigIntegerField(null=True)
     wake_at = models.FloatField(null=True)  # when a playing sandbox next needs a slice
     seen_at = models.FloatField(default=0)  # when someone last watched or called
+    pauses_on_trouble = models.BooleanField(default=False)
     halted = models.TextField(blank=True)  # why playback stopped by itself
 
     class Meta:
@@ -47,6 +48,27 @@ class Token(models.Model):
     digest = models.CharField(primary_key=True, max_length=64)
     sandbox = models.ForeignKey(Sandbox, models.CASCADE)
     can_edit = models.BooleanField()
+
+
+class Lesson(models.Model):
+    """The scenario that the page plays in a sandbox, and how far it has got."""
+
+    sandbox = models.OneToOneField(Sandbox, models.CASCADE, primary_key=True, related_name="+")
+    scenario = models.BinaryField()
+    place = models.JSONField()
+
+
+class Student(models.Model):
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=64)
+    name = models.TextField(blank=True)
+    vote = models.SmallIntegerField(default=0)
+    voted_in = models.IntegerField(default=0)  # the chapter
+    copy = models.ForeignKey(Sandbox, models.SET_NULL, null=True, related_name="+")
+    solved = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="one_seat_each", fields=["sandbox", "key"]),)
 
 
 class Work(models.Model):

@@ -6,6 +6,7 @@ from django.db.models import Min
 
 from sandbox.celery import app
 from sandbox.engine.actions import Until
+from sandbox.engine.events import Event
 from sandbox.engine.records import SECOND
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
@@ -17,11 +18,18 @@ SEEN_EVERY_SECONDS = 30
 
 
 def set_playback(
-    sandbox_id: str, *, playing: bool, speed: float | None = None, seconds: float | None = None
+    sandbox_id: str,
+    *,
+    playing: bool,
+    speed: float | None = None,
+    seconds: float | None = None,
+    pause_on_trouble: bool | None = None,
 ) -> Sandbox:
     with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
         _switch(sandbox, turn.sim, playing=playing)
         sandbox.speed = speed or sandbox.speed
+        if pause_on_trouble is not None:
+            sandbox.pauses_on_trouble = pause_on_trouble
         sandbox.until = None if seconds is None else turn.sim.now + round(seconds * SECOND)
         sandbox.held = not playing or seconds is not None
     return sandbox
@@ -50,8 +58,20 @@ def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
     """Bring a playing engine to the present. If a slice is not enough, the present slips back to it."""
     if sandbox.playing:
         wall = time.time()
-        reached = run_slice(sim, Until(anchor.present(sandbox, wall))).remaining is None
+        heard = len(sim.cluster.events)
+
+        def trouble() -> Event | None:
+            news = sim.cluster.events[heard:] if sandbox.pauses_on_trouble else ()
+            return next((each for each in news if each.cause.warning or each.cause.fate), None)
+
+        reached = run_slice(sim, Until(anchor.present(sandbox, wall)), trouble).remaining is None
         sandbox.anchored_at = wall if reached else time.time()
+        if event := trouble():
+            sandbox.playing, sandbox.held, sandbox.halted = (
+                False,
+                True,
+                f"Paused on trouble with {event.name}.",
+            )
 
 
 def note_seen(sandbox: Sandbox) -> None:

@@ -12,6 +12,7 @@ from django.core.management import call_command
 
 from sandbox.home import DEFAULT_PORT, address_file, data_dir, last_address
 lazy from sandbox.background import wind_down  # needs the models, and so a Django that is set up
+lazy from sandbox.room import own_names
 
 PORTS_TO_TRY = 50
 LARGEST_STREAM_MESSAGE = 2**20
@@ -43,13 +44,16 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise CannotServe(f"{taken} in use. Stop what is using it, or choose another port.")
 
 
-def serve(listener: socket.socket, on_ready: Callable[[str], None]) -> None:
+def serve(listener: socket.socket, on_ready: Callable[[str], None], *, room: bool = False) -> None:
     """Migrate, call `on_ready` with the address once requests are answered, and serve until stopped."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)
     address = f"http://{host}:{port}"
+    if room:
+        settings.ALLOWED_HOSTS += (names := own_names())
+        settings.ROOM_ADDRESS = f"http://{names[0]}:{port}"
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

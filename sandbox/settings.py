@@ -33,6 +33,7 @@ ALLOWED_HOSTS = [
     "[::1]",
     *os.environ.get("KUBESANDBOX_HOSTS", "").replace(",", " ").split(),
 ]
+ROOM_ADDRESS = ""  # set by `serve --room`
 SECURE_REFERRER_POLICY = "no-referrer"
 # In memory, since a body may hold Secrets, which must not reach even a temporary file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES

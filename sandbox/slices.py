@@ -20,9 +20,9 @@ stopping = threading.Event()
 log = logging.getLogger(__name__)
 
 
-def run_slice(sim: Simulation, goal: Goal) -> Progress:
-    deadline = time.monotonic() + SLICE_SECONDS
-    return sim.run(goal, lambda: time.monotonic() < deadline)
+def run_slice(sim: Simulation, goal: Goal, reason_to_stop: Callable[[], object] = lambda: None) -> Progress:
+    end = time.monotonic() + SLICE_SECONDS
+    return sim.run(goal, lambda: time.monotonic() < end and not reason_to_stop())
 
 
 def deadline(instead: str) -> Callable[[], None]:

@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
-from sandbox import playback, runs, sandboxes
+from sandbox import classroom, playback, runs, sandboxes
 from sandbox.formats.actions import VERBS, read_action
 from sandbox.formats.fields import read_form
 from sandbox.models import Run, Sandbox
@@ -44,11 +44,14 @@ class Sandboxes(APIView):
 class Fork(SandboxView):
     permission_classes = ()  # the source is only read
 
-    @described("fork", shapes.Access, body=shapes.When, statuses=(201,))
+    @described("fork", shapes.Access, body=shapes.Forking, statuses=(201,))
     def post(self, request: Request, id: str) -> Response:
         """Make an independent, paused copy of the present, of a revision or of a simulated time."""
-        when = read_form(request.data, shapes.When)
-        return _access_to(sandboxes.fork(self.sandbox, when.revision, when.now))
+        form = read_form(request.data, shapes.Forking)
+        copy = sandboxes.fork(self.sandbox, form.revision, form.now)
+        if form.revision is None and form.now is None:
+            classroom.hand_out(self.sandbox, copy, form.student)
+        return _access_to(copy)
 
 
 class Actions(SandboxView):
@@ -105,6 +108,10 @@ class Playing(SandboxView):
         """Play or pause. With `seconds`, it pauses by itself that much simulated time later."""
         change = read_form(request.data, shapes.PlaybackChange)
         sandbox = playback.set_playback(
-            id, playing=change.playing, speed=change.speed, seconds=change.seconds
+            id,
+            playing=change.playing,
+            speed=change.speed,
+            seconds=change.seconds,
+            pause_on_trouble=change.pause_on_trouble,
         )
         return Response(shapes.Playback.of(sandbox))

@@ -1,5 +1,6 @@
 """The calls that only read a sandbox."""
 
+from django.conf import settings
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,6 +10,7 @@ from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
 from api.rest.wire import read_query
+from sandbox.engine.events import Event
 from sandbox.engine.objects.selectors import Selector
 from sandbox.formats.errors import within
 from sandbox.formats.expectations import Verdict, read_expectation
@@ -35,6 +37,7 @@ class Info(SandboxView):
             now=sandbox.clock,
             can_edit=self.token.can_edit,
             playback=shapes.Playback.of(sandbox),
+            room=settings.ROOM_ADDRESS,
         )
         return Response(info)
 
@@ -70,9 +73,9 @@ class Drawing(SandboxView):
         open_nodes = set(query.open.split(","))
         if query.revision is None and query.now is None:
             with reading(id) as (_, sim):
-                return Response(draw(sim, open_nodes))
+                return Response(draw(sim, open_nodes, query.resource))
         point = past.locate(self.sandbox, query.revision, query.now)
-        return Response(draw(past.load(self.sandbox, point), open_nodes))
+        return Response(draw(past.load(self.sandbox, point), open_nodes, query.resource))
 
 
 class Events(SandboxView):
@@ -80,7 +83,11 @@ class Events(SandboxView):
     def get(self, request: Request, id: str) -> Response:
         """The latest events, oldest first, each with a plain sentence."""
         query = read_query(request, shapes.FeedQuery)
-        items = journal.latest_feed(self.sandbox, query.limit, namespace=query.namespace, name=query.name)
+
+        def wanted(event: Event) -> bool:
+            return query.namespace in ("", event.namespace) and query.name in ("", event.name)
+
+        items = journal.latest_feed(self.sandbox, query.limit, wanted=wanted, mentioning=query.name)
         return Response(shapes.Feed(items))
 
 

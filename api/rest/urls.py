@@ -3,7 +3,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from api.console.views import Console, ConsoleCompletions
 from api.kube.kubeconfig import Kubeconfig
-from api.rest import changes, files, fixes, history, inquiries, lessons, reads
+from api.rest import changes, classroom, exploring, files, fixes, history, inquiries, lessons, reads
 
 _sandbox = [
     path("", reads.Info.as_view()),
@@ -11,6 +11,18 @@ _sandbox = [
     path("files/", files.Files.as_view()),
     path("nodes/", files.Nodes.as_view()),
     path("export/", files.Export.as_view()),
+    path("lesson/", classroom.OwnLesson.as_view()),
+    path("lesson/place/", classroom.LessonPlace.as_view()),
+    path("lesson/draft/", classroom.LessonDraft.as_view()),
+    path("challenge/", classroom.Challenge.as_view()),
+    path("students/", classroom.Students.as_view()),
+    path("view-tokens/", classroom.ViewTokens.as_view()),
+    path("timeline/", exploring.Ticks.as_view()),
+    path("story/", exploring.Stories.as_view()),
+    path("story/events/", exploring.StoryEvents.as_view()),
+    path("usage/", exploring.Usage.as_view()),
+    path("spell/", exploring.Spelling.as_view()),
+    path("check/", exploring.Checking.as_view()),
     path("run/", changes.Runs.as_view()),
     path("runs/<int:run_id>/", changes.OneRun.as_view()),
     path("playback/", changes.Playing.as_view()),
@@ -42,6 +54,8 @@ urlpatterns = [
     path("lessons/<slug:slug>/text/", lessons.LessonText.as_view()),
     path("scenarios/", lessons.Scenarios.as_view()),
     path("scenarios/schema/", files.ScenarioSchema.as_view()),
+    path("vocabulary/", exploring.Fields.as_view()),
+    path("yaml/", exploring.AsYaml.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api_docs.html")),
 ]

@@ -24,7 +24,8 @@ def kubectl(sim: Simulation, action: Json) -> list[str]:
     parsed = read_action(action)
     if isinstance(parsed, actions.Apply):
         return _apply(parsed.objects)
-    assert isinstance(parsed, actions.Aimed)  # no fix has the others
+    if not isinstance(parsed, actions.Aimed):
+        return []
     target = parsed.target
     kind = kind_for(sim.cluster, target.kind)
     if kind.name in SINGLETONS:
@@ -86,6 +87,8 @@ def _change(action: Action, target: Target, subject: list[str]) -> str:
         case actions.Drain():
             flags = {"--force": action.force, "--delete-emptydir-data": action.delete_emptydir_data}
             return _line("drain", name, "--ignore-daemonsets", *[flag for flag in flags if flags[flag]])
+        case actions.Fail():
+            return _comment(f"Stop the kubelet of the {word} {name}, or cut its network.")
         case actions.Recover():
             return _comment(f"Bring the {word} {name} back up.")
     return ""
@@ -96,6 +99,8 @@ def _patch(subject: list[str], patch: Json) -> str:
     spec = patch["spec"] if list(patch) == ["spec"] and isinstance(patch["spec"], dict) else {}
     if word == "node" and list(spec) == ["unschedulable"]:
         return _line("cordon" if spec["unschedulable"] else "uncordon", name)
+    if list(spec) == ["replicas"]:
+        return _line("scale", *subject, f"--replicas={spec['replicas']}")
     # Custom resources, whose word has their group in it, take no strategic merge patch.
     return _line("patch", *subject, *(["--type", "merge"] if "." in word else []), "-p", _compact(patch))
 
@@ -108,7 +113,7 @@ def _apply(objects: list[Json]) -> list[str]:
 
 def _machine(node: Json) -> str:
     """A Node object with no machine behind it would run nothing."""
-    status, labels = node.get("status", {}), node.get("metadata", {}).get("labels", {})
+    status, labels = node.get("status") or {}, (node.get("metadata") or {}).get("labels") or {}
     side = "allocatable" if "allocatable" in status else "capacity"
     labelled = f", labelled {_pairs(labels)}" if labels else ""
     return _comment(f"Join a machine to the cluster with {side} {_pairs(status.get(side, {}))}{labelled}.")

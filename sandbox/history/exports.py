@@ -6,6 +6,7 @@ from django.db.models import Q
 from sandbox.advice.exporting import as_manifests
 from sandbox.engine.actions import Renumber
 from sandbox.engine.codec import FORMAT, decode_action, encode
+from sandbox.engine.records import Json
 from sandbox.formats.writing import Mark, scenario_for
 from sandbox.formats.yaml_out import to_yaml
 from sandbox.history import past
@@ -18,11 +19,15 @@ Marks = list[tuple[int, int, bool, bytes | None]]
 
 
 def scenario_text(sandbox: Sandbox) -> str:
+    return to_yaml(scenario_of(sandbox))
+
+
+def scenario_of(sandbox: Sandbox) -> Json:
     start, *marks = (
         Mark(now, turns, busy, decode_action(action) if action else None)
         for now, turns, busy, action in marks_of(sandbox, sandbox.revision)
     )
-    return to_yaml(scenario_for(sandbox.title, sandbox.seed, start, marks))
+    return scenario_for(sandbox.title, sandbox.seed, start, marks)
 
 
 def manifests_text(sandbox: Sandbox) -> str:

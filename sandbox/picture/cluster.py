@@ -21,9 +21,11 @@ ALL_OPEN_UP_TO = 12
 _DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", *WORKLOADS}
 
 
-def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
+def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str = "memory") -> Picture:
     cluster = simulation.cluster
     nodes = sorted(cluster.nodes.by_name.values(), key=lambda node: node.node.serial)
+    resources = cluster.nodes.derived("resources", lambda: _resources_of(nodes))
+    resource = resource if resource in resources else "memory"
     pending = [pod for pod in cluster.pods.values() if not pod.node]
     ended = [pod for pod in cluster.pods.values() if pod.phase == "Failed" or pod.phase == "Succeeded"]
     quotas, tops = cluster.of_kind("ResourceQuota"), workloads.top_workloads(cluster)
@@ -37,6 +39,8 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
     return Picture(
         now=simulation.now,
         next_due=simulation.next_due(),
+        resource=resource,
+        resources=resources,
         totals=Totals(
             nodes=len(nodes),
             nodes_under_pressure=sum(bool(node.pressures) for node in nodes),
@@ -47,16 +51,18 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
             workloads=len(tops),
             quotas=len(quotas),
             others=len(others),
-            allocatable=sum(node.allocatable.get("memory", 0) for node in nodes),
-            requested=cluster.nodes.total_booked("memory"),
+            allocatable=sum(node.allocatable.get(resource, 0) for node in nodes),
+            requested=cluster.nodes.total_booked(resource),
         ),
         namespaces=tuple(each.name for each in cluster.of_kind("Namespace")[:MOST_LISTED]),
         nodes=tuple(
-            row(cluster, node, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in open_nodes)
+            row(cluster, node, resource, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in open_nodes)
             for node in _shown(nodes, open_nodes)
         ),
-        pending=tuple(mark(cluster, pod) for pod in nsmallest(MOST_LISTED, pending, key=by_serial)),
-        ended=tuple(mark(cluster, pod) for pod in nlargest(MOST_LISTED, ended, key=lambda pod: pod.version)),
+        pending=tuple(mark(cluster, pod, resource) for pod in nsmallest(MOST_LISTED, pending, key=by_serial)),
+        ended=tuple(
+            mark(cluster, pod, resource) for pod in nlargest(MOST_LISTED, ended, key=lambda pod: pod.version)
+        ),
         quotas=tuple(meter(cluster, quota) for quota in quotas[:MOST_LISTED]),
         workloads=tuple(workload_row(cluster, each) for each in tops[:MOST_LISTED]),
         others=tuple(
@@ -65,6 +71,11 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = ()) -> Picture:
         ),
         rearranges=settings_of(cluster).rearrange,
     )
+
+
+def _resources_of(nodes: list[NodeShape]) -> tuple[str, ...]:
+    others = {name for node in nodes for name, amount in node.allocatable.items() if amount}
+    return tuple(dict.fromkeys(["memory", "cpu", *sorted(others)]))
 
 
 def _shown(nodes: list[NodeShape], open_nodes: Collection[str]) -> list[NodeShape]:

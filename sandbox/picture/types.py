@@ -136,6 +136,8 @@ class Totals(Drawn, frozen=True):
 class Picture(Drawn, frozen=True):
     now: int
     next_due: int | None  # the engine's next turn; until then only usage moves
+    resource: str  # what requests, limits, usage and capacity are amounts of; memory unless asked otherwise
+    resources: tuple[str, ...]  # that the nodes have
     totals: Totals
     namespaces: tuple[str, ...]
     nodes: tuple[NodeRow, ...]

@@ -3,7 +3,17 @@
 from sandbox.engine.records import SECOND
 from sandbox.models import Sandbox
 
-FIELDS = ("playing", "held", "speed", "anchored_at", "until", "wake_at", "seen_at", "halted")
+FIELDS = (
+    "playing",
+    "held",
+    "speed",
+    "anchored_at",
+    "until",
+    "wake_at",
+    "seen_at",
+    "halted",
+    "pauses_on_trouble",
+)
 IDLE_SECONDS = 300  # playback stops this long after the last watcher or call
 FRAME_SECONDS = 0.05  # timers that fall due within one frame share a slice
 

@@ -1,6 +1,6 @@
 """The past: an append-only journal of changes and events, with checkpoints to bound a replay."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -89,24 +89,30 @@ def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:
 
 
 def latest_feed(
-    sandbox: Sandbox, limit: int, *, after: int = 0, namespace: str | None = None, name: str | None = None
+    sandbox: Sandbox,
+    limit: int,
+    *,
+    after: int = 0,
+    wanted: Callable[[Event], bool] | None = None,
+    mentioning: str = "",
 ) -> list[FeedItem]:
     """The last `limit` items since revision `after`, oldest first."""
     items: list[FeedItem] = []
     for _, encoded in _event_batches(sandbox.id, after, sandbox.revision):
-        if name and name.encode() not in encoded:
+        if mentioning.encode() not in encoded:
             continue
-        events = decode_events(encoded)
-        if namespace:
-            events = [event for event in events if event.key.startswith(f"{namespace}/")]
-        if name:
-            events = [event for event in events if event.key.endswith(f"/{name}")]
+        events = list(filter(wanted, decode_events(encoded)))
         # Wording is the costly part, so take only as much of the tail as is needed.
         for end in range(len(events), 0, -limit):
             items[:0] = feed(events[max(0, end - limit) : end])
             if len(items) >= limit:
                 return items[-limit:]
     return items
+
+
+def events_backwards(sandbox: Sandbox) -> Iterator[list[Event]]:
+    """Each revision's, latest first."""
+    return (decode_events(encoded) for _, encoded in _event_batches(sandbox.id, 0, sandbox.revision))
 
 
 def refused_manifests(sandbox_id: str, revision: int, sim: Simulation) -> list[Json]:

@@ -9,7 +9,9 @@ from sandbox.lessons import lessons
 
 
 def test_the_schema_in_the_docs_is_the_one_that_is_served():
-    assert json.loads(Path("docs/scenario.schema.json").read_text()) == scenario_schema()
+    assert json.loads(Path("docs/scenario.schema.json").read_text()) == json.loads(
+        json.dumps(scenario_schema())
+    )
 
 
 @pytest.mark.parametrize("slug", lessons())

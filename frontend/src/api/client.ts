@@ -14,6 +14,8 @@ export const server = {
   lessonText: async (slug: string) =>
     (await request<{ text: string }>("GET", `lessons/${encodeURIComponent(slug)}/text/`)).text,
   readScenario: (text: string) => request<api.Scenario>("POST", "scenarios/", { text }),
+  vocabulary: () => request<api.Vocabulary>("GET", "vocabulary/"),
+  toYaml: async (value: object) => (await request<{ text: string }>("POST", "yaml/", value)).text,
 };
 
 export class SandboxClient {
@@ -66,7 +68,7 @@ export class SandboxClient {
     return this.call<api.RunInfo>("DELETE", `runs/${id}/`);
   }
 
-  setPlayback(playback: { playing: boolean; speed?: number; seconds?: number }) {
+  setPlayback(playback: { playing: boolean; speed?: number; seconds?: number; pauseOnTrouble?: boolean }) {
     return this.call<api.Playback>("PUT", "playback/", playback);
   }
 
@@ -129,8 +131,60 @@ export class SandboxClient {
     return this.call<api.StepTaken>("POST", "rewind/", when);
   }
 
-  fork(when: api.When) {
-    return this.call<api.Access>("POST", "fork/", when);
+  fork(when: api.When, student?: string) {
+    return this.call<api.Access>("POST", "fork/", { ...when, student });
+  }
+
+  timeline() {
+    return this.call<api.Timeline>("GET", "timeline/");
+  }
+
+  story(subject: api.ObjectRef) {
+    return this.get<api.Story>("story/", { ...subject });
+  }
+
+  async storyEvents(subject: api.ObjectRef) {
+    return (await this.get<Listed<api.FeedItem>>("story/events/", { ...subject })).results;
+  }
+
+  async usage(subject: api.ObjectRef) {
+    return (await this.get<Listed<api.Sample>>("usage/", { ...subject })).results;
+  }
+
+  spell(actions: api.Action[]) {
+    return this.call<api.Spelled>("POST", "spell/", { actions });
+  }
+
+  async check(text: string) {
+    return (await this.call<Listed<api.Fault>>("POST", "check/", { text })).results;
+  }
+
+  async lesson() {
+    return (await this.call<{ scenario: api.Scenario }>("GET", "lesson/")).scenario;
+  }
+
+  setLesson(text: string) {
+    return this.call("PUT", "lesson/", { text });
+  }
+
+  setPlace(place: api.Place) {
+    return this.call("PUT", "lesson/place/", place);
+  }
+
+  draftLesson() {
+    return this.call<api.Draft>("GET", "lesson/draft/");
+  }
+
+  judgeChallenge() {
+    return this.call<api.Judgement>("POST", "challenge/");
+  }
+
+  attend(seat: { student: string; name: string; vote?: number }) {
+    return this.call<api.Classroom>("POST", "students/", seat);
+  }
+
+  async mintViewToken() {
+    return (await this.call<{ viewToken: string }>("POST", "view-tokens/")).viewToken;
   }
 
   compare(left: api.Side, right: api.Side) {

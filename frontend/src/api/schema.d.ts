@@ -140,6 +140,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/challenge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Judge the lesson's challenge on a copy of the present. */
+        post: operations["judgeChallenge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/check/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What the API server would find wrong with manifests, by line. Nothing is applied. */
+        post: operations["check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/compare/": {
         parameters: {
             query?: never;
@@ -345,6 +379,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/lesson/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The scenario that is being played in this sandbox. */
+        get: operations["getOwnLesson"];
+        /** @description Give the sandbox a scenario, which the page then plays from its start. */
+        put: operations["setOwnLesson"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/lesson/draft/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sandbox's history as steps, and goals that its present meets. */
+        get: operations["draftLesson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/lesson/place/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Note how far the lesson has been played, for everyone who follows. */
+        put: operations["setPlace"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/nodes/": {
         parameters: {
             query?: never;
@@ -499,6 +585,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/spell/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The YAML and the kubectl commands that actions stand for. */
+        post: operations["spell"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/story/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How a node, a workload or a namespace stands, with its pods. */
+        get: operations["getStory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/story/events/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The latest events of an object and of the pods that it stands for. */
+        get: operations["getStoryEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/students/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take a seat, give a name, or vote on the open prediction. */
+        post: operations["attend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/timeline/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the user did and what went wrong, at most a few hundred marks. */
+        get: operations["getTimeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/undo/": {
         parameters: {
             query?: never;
@@ -510,6 +681,40 @@ export interface paths {
         put?: never;
         /** @description Take back the latest action or fix, and all that followed from it. Again, and it goes further. */
         post: operations["undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/usage/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The memory of a pod, a node, a workload or a namespace over the sandbox's history. */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/view-tokens/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A new token that can only view. */
+        post: operations["mintViewToken"];
         delete?: never;
         options?: never;
         head?: never;
@@ -561,6 +766,40 @@ export interface paths {
         get: operations["getScenarioSchema"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vocabulary/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The built-in kinds and their fields, for completion. */
+        get: operations["getVocabulary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/yaml/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The body as YAML, such as a scenario for a file. */
+        post: operations["toYaml"];
         delete?: never;
         options?: never;
         head?: never;
@@ -707,6 +946,17 @@ export interface components {
             wait?: boolean;
         };
         /**
+         * Attendance
+         * @description `student` is a random key that the caller makes up and keeps. `vote` is a choice, counted from 1.
+         */
+        Attendance: {
+            student: string;
+            /** @default  */
+            name?: string;
+            /** @default null */
+            vote?: number | null;
+        };
+        /**
          * Blocked
          * @description A controller whose pods the API server refuses.
          */
@@ -716,6 +966,12 @@ export interface components {
             sentence: string;
             retryAt: number | null;
         };
+        /** Check */
+        Check: {
+            holds: boolean;
+            wanted: string;
+            seen: string;
+        };
         /**
          * Claim
          * @description An `expect` step, and for `refused` the results of the latest action.
@@ -724,6 +980,18 @@ export interface components {
             expect: Record<string, unknown>;
             /** @default [] */
             results?: components["schemas"]["Result"][];
+        };
+        /**
+         * Classroom
+         * @description `tally` counts the votes for each choice of this chapter's prediction. Only editors get `seats`.
+         */
+        Classroom: {
+            place: components["schemas"]["Place"] | null;
+            students: number;
+            tally: {
+                [key: string]: number;
+            };
+            seats: components["schemas"]["Seat"][];
         };
         /** Comparison */
         Comparison: {
@@ -762,6 +1030,15 @@ export interface components {
             restarts: number;
         };
         /**
+         * Draft
+         * @description `parts` are its steps, cut where the cluster had run. `goals` are what holds of the present.
+         */
+        Draft: {
+            seed: number;
+            parts: Record<string, unknown>[][];
+            goals: Record<string, unknown>[];
+        };
+        /**
          * Explanation
          * @description Why a pod is where it is.
          */
@@ -788,6 +1065,16 @@ export interface components {
             column?: number | null;
             /** @default null */
             field?: string | null;
+        };
+        /** Fault */
+        Fault: {
+            line: number;
+            column: number;
+            message: string;
+        };
+        /** Faults */
+        Faults: {
+            results: components["schemas"]["Fault"][];
         };
         /** Feed */
         Feed: {
@@ -842,6 +1129,24 @@ export interface components {
             label: string;
             results: components["schemas"]["Result"][];
         };
+        /** Forking */
+        Forking: {
+            /** @default null */
+            revision?: number | null;
+            /** @default null */
+            now?: number | null;
+            /**
+             * @description A seated student's key, whose copy this is.
+             * @default
+             */
+            student?: string;
+        };
+        /** GoalVerdict */
+        GoalVerdict: {
+            text: string;
+            holds: boolean;
+            seen: string;
+        };
         /**
          * History
          * @description `undo` is the label of what an undo would take back. `earliest` is the first time to go back to.
@@ -886,6 +1191,11 @@ export interface components {
             forecasts?: components["schemas"]["Problem"][];
             leftOut?: number;
             answer?: components["schemas"]["Answer"];
+        };
+        /** Judgement */
+        Judgement: {
+            solved: boolean;
+            goals: components["schemas"]["GoalVerdict"][];
         };
         /** KeptObject */
         KeptObject: {
@@ -1008,6 +1318,8 @@ export interface components {
         Picture: {
             now: number;
             nextDue: number | null;
+            resource: string;
+            resources: string[];
             totals: components["schemas"]["Totals"];
             namespaces: string[];
             nodes: components["schemas"]["NodeRow"][];
@@ -1022,6 +1334,8 @@ export interface components {
         PictureChanges: {
             now?: number;
             nextDue?: number | null;
+            resource?: string;
+            resources?: string[];
             totals?: components["schemas"]["Totals"];
             namespaces?: string[];
             pending?: components["schemas"]["PodMark"][];
@@ -1030,6 +1344,29 @@ export interface components {
             workloads?: components["schemas"]["WorkloadRow"][];
             others?: components["schemas"]["KeptObject"][];
             rearranges?: boolean;
+        };
+        /**
+         * Place
+         * @description How far a lesson has been played. The challenge counts as one more chapter.
+         */
+        Place: {
+            /** @default 0 */
+            chapter?: number;
+            /** @default 0 */
+            step?: number;
+            /**
+             * @default playing
+             * @enum {unknown}
+             */
+            phase?: "done" | "playing" | "ready";
+            /** @default null */
+            runUntil?: number | null;
+            /** @default [] */
+            results?: components["schemas"]["Result"][];
+            /** @default [] */
+            refusals?: components["schemas"]["Result"][];
+            /** @default [] */
+            checks?: components["schemas"]["Check"][];
         };
         /**
          * Playback
@@ -1041,6 +1378,7 @@ export interface components {
             now: number;
             until: number | null;
             halted: string;
+            pauseOnTrouble: boolean;
         };
         /** PlaybackChange */
         PlaybackChange: {
@@ -1049,6 +1387,8 @@ export interface components {
             speed?: number | null;
             /** @default null */
             seconds?: number | null;
+            /** @default null */
+            pauseOnTrouble?: boolean | null;
         };
         /** PodMark */
         PodMark: {
@@ -1202,6 +1542,19 @@ export interface components {
             loops: string[];
             error: string;
         };
+        /**
+         * Sample
+         * @description Memory at one moment, of the pods that held room then.
+         */
+        Sample: {
+            at: number;
+            used: number;
+            requested: number;
+        };
+        /** Samples */
+        Samples: {
+            results: components["schemas"]["Sample"][];
+        };
         /** SandboxInfo */
         SandboxInfo: {
             id: string;
@@ -1212,6 +1565,14 @@ export interface components {
             now: number;
             canEdit: boolean;
             playback: components["schemas"]["Playback"];
+            /** @description The address for other computers, if the server has one. */
+            room: string;
+        };
+        /** Seat */
+        Seat: {
+            name: string;
+            forked: boolean;
+            solved: boolean;
         };
         /**
          * Side
@@ -1230,6 +1591,14 @@ export interface components {
             name?: string;
         };
         /**
+         * Spelled
+         * @description `yaml` holds the objects and patches, and for other actions their step in a scenario.
+         */
+        Spelled: {
+            yaml: string;
+            commands: string[];
+        };
+        /**
          * StepTaken
          * @description The step's label in the history, and the revision and time at which it left the sandbox.
          */
@@ -1237,6 +1606,13 @@ export interface components {
             revision: number;
             now: number;
             label: string;
+        };
+        /** Story */
+        Story: {
+            sentences: string[];
+            pods: components["schemas"]["PodMark"][];
+            podCount: number;
+            silent: boolean;
         };
         /**
          * StreamMessage
@@ -1255,11 +1631,12 @@ export interface components {
             picture: components["schemas"]["PictureChanges"];
             changedNodes: components["schemas"]["NodeRow"][];
             feed: components["schemas"]["FeedItem"][];
+            classroom?: components["schemas"]["Classroom"];
             nodeNames?: string[];
         };
         /**
          * StreamRequest
-         * @description The first message on a stream carries `token`. Later ones carry `open` alone.
+         * @description The first message on a stream carries `token`. Later ones carry `open` and `resource` alone.
          */
         StreamRequest: {
             /** @default  */
@@ -1268,6 +1645,8 @@ export interface components {
             since?: number | null;
             /** @default [] */
             open?: string[];
+            /** @default memory */
+            resource?: string;
         };
         /** Subject */
         Subject: {
@@ -1286,9 +1665,29 @@ export interface components {
             /** @default  */
             note?: string;
         };
+        /** Taught */
+        Taught: {
+            scenario: Record<string, unknown>;
+        };
         /** Text */
         Text: {
             text: string;
+        };
+        /** Tick */
+        Tick: {
+            at: number;
+            /** @enum {unknown} */
+            kind: "ending" | "step" | "warning";
+            text: string;
+        };
+        /** Timeline */
+        Timeline: {
+            earliest: number;
+            ticks: components["schemas"]["Tick"][];
+        };
+        /** ToSpell */
+        ToSpell: {
+            actions: Record<string, unknown>[];
         };
         /**
          * Totals
@@ -1307,11 +1706,36 @@ export interface components {
             allocatable: number;
             requested: number;
         };
+        /** Unapplied */
+        Unapplied: {
+            text: string;
+        };
         /** Verdict */
         Verdict: {
             holds: boolean;
             wanted: string;
             seen: string;
+        };
+        /** ViewAccess */
+        ViewAccess: {
+            viewToken: string;
+        };
+        /**
+         * Vocabulary
+         * @description `kinds` gives each kind's apiVersion and type, and `types` each type's fields and theirs.
+         */
+        Vocabulary: {
+            kinds: {
+                [key: string]: [
+                    string,
+                    string
+                ];
+            };
+            types: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
         };
         /**
          * When
@@ -1637,6 +2061,72 @@ export interface operations {
             };
         };
     };
+    judgeChallenge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Judgement"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Unapplied"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Faults"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     compare: {
         parameters: {
             query?: never;
@@ -1932,7 +2422,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["When"];
+                "application/json": components["schemas"]["Forking"];
             };
         };
         responses: {
@@ -2087,6 +2577,138 @@ export interface operations {
             };
         };
     };
+    getOwnLesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taught"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setOwnLesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Text"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taught"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    draftLesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setPlace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Place"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Place"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     draftNodes: {
         parameters: {
             query?: {
@@ -2163,6 +2785,7 @@ export interface operations {
             query?: {
                 now?: number;
                 open?: string;
+                resource?: string;
                 revision?: number;
             };
             header?: never;
@@ -2439,6 +3062,177 @@ export interface operations {
             };
         };
     };
+    spell: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ToSpell"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spelled"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getStory: {
+        parameters: {
+            query: {
+                kind: string;
+                name: string;
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getStoryEvents: {
+        parameters: {
+            query: {
+                kind: string;
+                name: string;
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Feed"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    attend: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Attendance"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Classroom"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getTimeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     undo: {
         parameters: {
             query?: never;
@@ -2457,6 +3251,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StepTaken"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getUsage: {
+        parameters: {
+            query: {
+                kind: string;
+                name: string;
+                namespace?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Samples"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    mintViewToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ViewAccess"];
                 };
             };
             /** @description Refused. */
@@ -2558,6 +3418,70 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getVocabulary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Vocabulary"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    toYaml: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Text"];
                 };
             };
             /** @description Refused. */

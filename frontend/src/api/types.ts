@@ -39,6 +39,16 @@ export type LoadOptions = NonNullable<operations["loadFiles"]["parameters"]["que
 export type ImportReport = Schemas["ImportReport"];
 export type Remark = Schemas["Remark"];
 export type NewNodes = Schemas["NewNodes"];
+export type Place = Required<Schemas["Place"]>;
+export type Classroom = Schemas["Classroom"];
+export type Judgement = Schemas["Judgement"];
+export type Draft = Schemas["Draft"];
+export type Timeline = Schemas["Timeline"];
+export type Story = Schemas["Story"];
+export type Sample = Schemas["Sample"];
+export type Spelled = Schemas["Spelled"];
+export type Fault = Schemas["Fault"];
+export type Vocabulary = Schemas["Vocabulary"];
 export type Question = NonNullable<operations["ask"]["requestBody"]>["content"]["application/json"];
 
 /** A mapping with one key, the verb, exactly as in a scenario file. */
@@ -58,6 +68,22 @@ export interface Chapter {
   outcome?: string;
   speed?: number;
   select?: string;
+  predict?: Prediction;
+}
+
+export interface Prediction {
+  question: string;
+  choices: string[];
+  /** Counted from 1. */
+  answer: number;
+}
+
+export interface Challenge {
+  text: string;
+  steps?: Action[];
+  goals: { text: string }[];
+  hints?: string[];
+  solution?: Action[];
 }
 
 export interface Scenario {
@@ -65,4 +91,5 @@ export interface Scenario {
   seed?: number;
   steps: Action[];
   chapters?: Chapter[];
+  challenge?: Challenge;
 }

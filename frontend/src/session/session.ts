@@ -3,7 +3,15 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { SandboxClient } from "../api/client";
 import { Stream } from "../api/stream";
-import type { FeedItem, NodeRow, Picture, Playback, SandboxInfo, StreamMessage } from "../api/types";
+import type {
+  Classroom,
+  FeedItem,
+  NodeRow,
+  Picture,
+  Playback,
+  SandboxInfo,
+  StreamMessage,
+} from "../api/types";
 import type { Glimpse } from "../glimpse/glimpse";
 import { Clock, valueAt } from "./clock";
 import { Controls } from "./controls";
@@ -20,7 +28,16 @@ export class Session {
   readonly nodes = signal<NodeRow[]>([]);
   readonly feed = signal<FeedItem[]>([]);
   readonly ghosts = signal<Ghost[]>([]);
-  readonly playback = signal<Playback>({ playing: false, speed: 1, now: 0, until: null, halted: "" });
+  readonly playback = signal<Playback>({
+    playing: false,
+    speed: 1,
+    now: 0,
+    until: null,
+    halted: "",
+    pauseOnTrouble: false,
+  });
+  /** The lesson's place and its students, in a sandbox that has either. */
+  readonly classroom = signal<Classroom | null>(null);
   readonly revision = signal(0);
   /** The revision at which someone last acted. What was worked out before that is stale. */
   readonly acted = signal(0);
@@ -96,6 +113,7 @@ export class Session {
     }
     this.picture.value = picture;
     this.playback.value = message.playback;
+    if (message.classroom) this.classroom.value = message.classroom;
     this.revision.value = message.revision;
     this.acted.value = message.acted;
     this.undoable.value = message.undo;

@@ -237,16 +237,16 @@ class NodeShape:
         self.stock = not self._notes  # default kubelet settings, and a system that uses what is reserved
 
     @cached_property
-    def _capacity(self) -> dict[str, int]:
+    def capacity(self) -> dict[str, int]:
         return units(amounts(self.node.status.get("capacity")))
 
     @cached_property
     def lines(self) -> MemoryLines:
-        return memory_lines(self.config, self._capacity, self.allocatable.get("memory", 0))
+        return memory_lines(self.config, self.capacity, self.allocatable.get("memory", 0))
 
     @property
     def disk(self) -> int:
-        return self._capacity.get(STORAGE, 0)
+        return self.capacity.get(STORAGE, 0)
 
     @cached_property
     def thresholds(self) -> list[Threshold]:

@@ -1,0 +1,71 @@
+"""History as it is drawn: marks along a line, and one object's usage over time."""
+
+from typing import Literal
+
+import msgspec
+
+from sandbox.advice.types import Subject
+from sandbox.engine.actions import Until
+from sandbox.engine.events import Event
+from sandbox.history import moments, past
+from sandbox.models import Sandbox
+from sandbox.picture.stories import Sample, sample
+from sandbox.store import journal
+
+_MOST_MARKS = 200
+_MOST_EVENTS_READ = 200_000
+_MOST_SAMPLES, _FEWEST_SAMPLES = 60, 4
+_WORK = 100_000  # objects copied for one chart
+
+
+class Tick(msgspec.Struct, frozen=True):
+    at: int
+    kind: Literal["step", "warning", "ending"]
+    text: str
+
+
+def ticks(sandbox: Sandbox) -> list[Tick]:
+    """What the user did, and the worst of what went wrong in each small stretch of time."""
+    width, read = (sandbox.clock - past.beginning(sandbox)) // _MOST_MARKS + 1, 0
+    worst: dict[int, Event] = {}
+    for events in journal.events_backwards(sandbox):
+        for event in reversed(events):
+            rival = worst.get(event.at // width)
+            if event.cause.fate or (event.cause.warning and not (rival and rival.cause.fate)):
+                worst[event.at // width] = event
+        if (read := read + len(events)) > _MOST_EVENTS_READ:
+            break
+    found = [
+        Tick(e.at, "ending" if e.cause.fate else "warning", e.cause.sentence(e.name)) for e in worst.values()
+    ]
+    steps = [
+        each
+        for each in moments.page(sandbox, _MOST_MARKS)[0]
+        if not each.undone and not each.label.startswith("Ran for")
+    ]
+    return sorted(
+        [*found, *(Tick(each.now, "step", each.label) for each in reversed(steps))], key=lambda each: each.at
+    )
+
+
+def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
+    """At even intervals from the sandbox's beginning, and fewer of them in a large cluster."""
+    latest, sim = past.present(sandbox.id)
+    sandbox.revision, start = latest, past.beginning(sandbox)
+    count = min(
+        max(_WORK // (len(sim.cluster.pods) + len(sim.cluster.resources)), _FEWEST_SAMPLES), _MOST_SAMPLES
+    )
+    times = sorted({start + (sim.now - start) * n // count for n in range(count)} - {sim.now})
+    samples, revision, stored, running = [], 0, None, None
+    for at in times:
+        point = past.locate(sandbox, now=at)
+        if not stored or not running or point.revision != revision:
+            if stored and point.revision > revision:
+                for changes in journal.changes_between(sandbox.id, revision, point.revision):
+                    stored.catch_up(changes)
+            else:
+                stored = journal.load(sandbox.id, point.revision)
+            revision, running = point.revision, stored.fork()
+        running.run(Until(at))
+        samples.append(sample(running.cluster, subject))
+    return [*samples, sample(sim.cluster, subject)]
