@@ -66,9 +66,9 @@ def set_lesson(sandbox: Sandbox, text: str) -> Lesson:
     if challenge := scenario.challenge:
         parts = [field for field in ("steps", "trial", "solution") if field in written["challenge"]]
         written["challenge"] |= {f: _harmless(written["challenge"][f], getattr(challenge, f)) for f in parts}
-    lesson = Lesson(
-        sandbox=sandbox, scenario=msgspec.json.encode(written), place=msgspec.to_builtins(Place())
-    )
+    # The first chapter sets the scene at once, unless it has a question to ask.
+    place = Place(phase="ready" if scenario.chapters and scenario.chapters[0].predict else "playing")
+    lesson = Lesson(sandbox=sandbox, scenario=msgspec.json.encode(written), place=msgspec.to_builtins(place))
     lesson.save()
     hints.announce(sandbox)
     return lesson

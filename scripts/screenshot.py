@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tests.browser.chromium import chromium
-from tests.browser.driving import button, open_puzzle, region
+from tests.browser.driving import button, open_lesson, region
 from tests.live import Server
 
 PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.png"
@@ -15,7 +15,7 @@ def main() -> None:
         page = browser.new_page(
             base_url=server.url, viewport={"width": 1920, "height": 1080}, reduced_motion="reduce"
         )
-        open_puzzle(page, "10 GiB free, and no room for 6")
+        open_lesson(page, "10 GiB free, and no room for 6")
         button(page, "Why, and fixes").first.click()
         button(page, "Preview").first.click()
         region(page, "Preview").wait_for()

@@ -1,7 +1,18 @@
 import { computed, signal } from "@preact/signals";
 import type { ObjectRef } from "./api/types";
+import { recall } from "./start/recent";
 
-const TOOLS = ["yaml", "import", "scenario", "events", "advice", "what-if", "history"] as const;
+const TOOLS = [
+  "yaml",
+  "import",
+  "scenario",
+  "events",
+  "advice",
+  "what-if",
+  "history",
+  "class",
+  "record",
+] as const;
 export type Tool = (typeof TOOLS)[number];
 
 /** What the side panel shows. It is part of the address, so links and the back button reach it. */
@@ -13,7 +24,17 @@ addEventListener("popstate", () => (address.value = location.href));
 // The fragment never reaches the server or its logs, which is why the token travels there.
 const fragment = computed(() => new URLSearchParams(new URL(address.value).hash.slice(1)));
 
-export const sandboxId = computed(() => /^\/s\/([\w-]+)/.exec(new URL(address.value).pathname)?.[1]);
+/** The page is in a frame of another site, where it only ever shows. */
+export const isEmbedded = location.pathname.startsWith("/embed/");
+
+export const sandboxId = computed(
+  () => /^\/(?:s|embed)\/([\w-]+)/.exec(new URL(address.value).pathname)?.[1],
+);
+export const presenting = computed(() => fragment.value.has("present"));
+export const linkedLesson = computed(() => ({
+  slug: fragment.value.get("lesson"),
+  packed: fragment.value.get("scenario"),
+}));
 export const linkToken = computed(() => fragment.value.get("token"));
 
 function readRef(key: string | null): ObjectRef | null {
@@ -43,7 +64,17 @@ export function navigate(path: string, { replace = false } = {}) {
 }
 
 export function show(shown: Panel, { replace, about }: { replace?: boolean; about?: ObjectRef } = {}) {
-  if (sandboxId.value) navigate(sandboxPath(sandboxId.value, linkToken.value, shown, about), { replace });
+  if (!sandboxId.value) return;
+  const { hash } = new URL(sandboxPath(sandboxId.value, linkToken.value, shown, about), location.href);
+  navigate(`#${hash.slice(1)}${presenting.value ? "&present" : ""}`, { replace });
+}
+
+export function present(on: boolean) {
+  const id = sandboxId.value;
+  if (!id) return;
+  // The room can read the address bar, so the edit token leaves it if this browser remembers it.
+  const token = recall(id)?.token === linkToken.value ? null : linkToken.value;
+  navigate(sandboxPath(id, token) + (on ? "&present" : ""));
 }
 
 export const refKey = ({ kind, namespace, name }: ObjectRef) => `${kind}/${namespace}/${name}`;

@@ -33,7 +33,8 @@ def test_a_view_token_is_refused_exactly_the_calls_that_change_the_sandbox(box, 
     assert refused == {
         *[("POST", path) for path in ("actions/", "files/", "run/", "fix/", "rewind/", "undo/")],
         ("DELETE", "runs/1/"),
-        ("PUT", "playback/"),
+        *[("POST", path) for path in ("challenge/", "view-tokens/")],
+        *[("PUT", path) for path in ("playback/", "lesson/", "lesson/place/")],
     }
     assert not viewer.get()["canEdit"]
 

@@ -25,12 +25,26 @@ def tolerated():
 
 
 @pytest.fixture
-def page(browser, server_url, tolerated):
-    """A page in a fresh profile. Any other error in its console fails the test."""
-    errors = []
-    with browser.new_context(base_url=server_url, viewport={"width": 1280, "height": 720}) as context:
+def new_person(browser, server_url, tolerated):
+    """Makes a page in a fresh profile. Any other error in its console fails the test."""
+    errors, contexts = [], []
+
+    def new_page(**options):
+        context = browser.new_context(
+            base_url=server_url, **{"viewport": {"width": 1280, "height": 720}} | options
+        )
+        contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda event: errors.append(str(event.error)))
         context.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        yield context.new_page()
+        return context.new_page()
+
+    yield new_page
+    for context in contexts:
+        context.close()
     assert [error for error in errors if not any(re.search(pattern, error) for pattern in tolerated)] == []
+
+
+@pytest.fixture
+def page(new_person):
+    return new_person()

@@ -1,8 +1,11 @@
 """What a user does on the page, and small clusters to do it to."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 
 
 def node(name="node1", memory="4Gi"):
@@ -65,7 +68,7 @@ def paste(page, text):
     page.keyboard.press("ControlOrMeta+v")
 
 
-def open_puzzle(page, title):
+def open_lesson(page, title):
     page.goto("/")
     page.get_by_role("button", name=title).click()
     finish_chapter(page)
@@ -85,3 +88,22 @@ def finish_chapter(page):
         skip.evaluate_all("buttons => buttons.forEach(button => button.click())")
         page.wait_for_timeout(100)
         assert not page.locator(".lesson").get_by_role("alert").count()
+
+
+def serious_findings(page):
+    """What axe-core holds against the page as it stands, once nothing on it is fading in."""
+    page.evaluate("document.getAnimations().forEach(animation => animation.cancel())")
+    page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    return [
+        (violation["id"], [node["html"][:120] for node in violation["nodes"]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+def type_command(page, line):
+    button(page, "Console").click()
+    page.get_by_role("textbox", name="Command").fill(line)
+    with page.expect_response("**/console/"):
+        page.keyboard.press("Enter")

@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, deployment, headline, node, open_puzzle, pod, region, segment, visit
+from tests.browser.driving import button, deployment, headline, node, open_lesson, pod, region, segment, visit
 from tests.engine.builders import quota, thing
 
 
 def test_the_pending_six_gib_pod_is_previewed_fixed_and_undone(page):
-    open_puzzle(page, "10 GiB free, and no room for 6")
+    open_lesson(page, "10 GiB free, and no room for 6")
     button(page, "Why, and fixes").first.click()
     advice = region(page, "Advice")
     expect(advice).to_contain_text("10 GiB is free, but at most 3 GiB on any one node")

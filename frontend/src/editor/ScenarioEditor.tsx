@@ -1,5 +1,8 @@
 import { Play } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import type { Lesson } from "../lesson/lesson";
+import { sourceOf } from "../lesson/teaching";
+import { useLoaded } from "../ui/hooks";
 import { PanelHeader } from "../panels/PanelHeader";
 import { useSession } from "../session/session";
 import { openScenario } from "../start/launch";
@@ -8,7 +11,12 @@ import { Button } from "../ui/Button";
 import { CodeView } from "./CodeView";
 import { useSubmission } from "./submission";
 
-export function ScenarioEditor({ source }: { source: string }) {
+export function ScenarioEditor({ lesson }: { lesson: Lesson }) {
+  const { value: source } = useLoaded(() => sourceOf(lesson));
+  return source ? <SourceEditor source={source} /> : null;
+}
+
+function SourceEditor({ source }: { source: string }) {
   const { client } = useSession();
   const draft = useMemo(() => stored(`scenario-draft:${client.id}`, source), [client]);
   const { submit, busy, alarm, fault } = useSubmission(() => openScenario(draft.value));

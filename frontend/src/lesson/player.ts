@@ -1,119 +1,162 @@
-import { effect, signal, type Signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { messageOf } from "../api/http";
-import type { Action, Chapter, RunGoal } from "../api/types";
-import { panel, podRef, show, shownObject } from "../router";
+import type { Action, Chapter, Place, RunGoal } from "../api/types";
+import { panel, podRef, presenting, show, shownObject } from "../router";
 import { runToEnd, sleep } from "../session/controls";
-import type { Session } from "../session/session";
-import { load, stored } from "../storage";
-import { isRefusal } from "../ui/Notices";
+import { attempt, isRefusal } from "../ui/Notices";
 import { podKey } from "../ui/Pod";
-import { stepsBefore, type Progress } from "./progress";
+import { stepsBefore } from "./chapters";
+import type { Lesson } from "./lesson";
 
 /** The wait after an action, so that the eye meets one cause at a time. */
 const BEAT_MS = 350;
+const REFUSALS_KEPT = 50;
 
 /** Here a pod's panel would take the lesson's place. */
 const phone = matchMedia("(width < 56rem)");
 
+const claimKey = (id: string) => `kubesandbox:plays:${id}`;
+
+/** Two tabs must not both perform a step. The claim outlives a reload, and names the chapter to play on to. */
+export const claimPlaying = (id: string, through = 0) =>
+  sessionStorage.setItem(claimKey(id), String(through));
+
 /** Performs a scenario's steps through the same REST calls as any user, a chapter at a time. */
 export class LessonPlayer {
   readonly error = signal("");
+  readonly isPlaying = signal(false);
   private attached = false;
+  private hurried = false;
+  private saved: Promise<unknown> = Promise.resolve();
 
-  private constructor(
-    private readonly session: Session,
-    readonly progress: Signal<Progress>,
-  ) {}
+  constructor(private readonly lesson: Lesson) {}
 
-  /** The player for this sandbox, if this browser started a scenario in it. */
-  static of(session: Session) {
-    const key = `lesson:${session.client.id}`;
-    const progress = load(key) as Progress | null;
-    return progress && session.info.canEdit ? new LessonPlayer(session, stored(key, progress)) : null;
+  private get session() {
+    return this.lesson.session;
   }
 
-  get source() {
-    return this.progress.peek().source;
-  }
-
-  /** Takes up a chapter that was under way, and returns the way to let go. */
+  /** Takes up a chapter that was under way in this tab, and returns the way to let go. */
   attach() {
     this.attached = true;
-    if (this.progress.peek().phase === "playing") void this.playChapter();
+    const claim = sessionStorage.getItem(claimKey(this.session.client.id));
+    if (claim !== null && this.lesson.place.peek().phase === "playing") void this.play(Number(claim));
     return () => (this.attached = false);
   }
 
-  nextChapter() {
-    this.update({ chapter: this.progress.peek().chapter + 1, phase: "ready" });
-    if (shownObject.peek()) show(null, { replace: true });
+  /** What the lesson's one button does now. */
+  goOn() {
+    const { phase } = this.lesson.place.peek();
+    if (this.isPlaying.peek()) this.session.controls.skipToStop();
+    else if (phase !== "done") void this.play();
+    else if (!this.lesson.isAtLast) this.turnPage();
   }
 
-  async playChapter() {
+  async skipToChallenge() {
+    this.hurried = true;
+    await this.play(this.lesson.chapters.length - 1);
+    this.hurried = false;
+  }
+
+  async playSolution() {
+    for (const step of this.lesson.scenario.challenge?.solution ?? []) {
+      if ("run" in step) await runToEnd(this.session.client, step.run as RunGoal);
+      else if (!("expect" in step)) await this.session.client.act(step);
+    }
+  }
+
+  private turnPage() {
+    const saved = this.moveToNextChapter();
+    // A challenge's text speaks of the cluster as its own steps leave it.
+    if (this.lesson.challenge) void this.play();
+    else void attempt(() => saved).then(() => this.letGo());
+  }
+
+  private moveToNextChapter() {
+    if (shownObject.peek()) show(null, { replace: true });
+    const chapter = this.lesson.place.peek().chapter + 1;
+    return this.update({ chapter, phase: "ready", checks: [], refusals: [] });
+  }
+
+  /** Plays this chapter, and any more up to `through`. */
+  private async play(through = 0) {
+    const { place } = this.lesson;
+    claimPlaying(this.session.client.id, through);
     this.error.value = "";
-    this.update({ phase: "playing" });
-    const { steps, chapters, chapter: index, step: first, runUntil } = this.progress.peek();
-    const chapter = chapters[index];
+    this.isPlaying.value = true;
     try {
-      await this.until(() => this.session.stream.status.value === "live");
-      if (runUntil === null) await this.session.client.setPlayback({ playing: false });
-      // A reload may have come between an action and the run that follows it.
-      if (first > stepsBefore(chapters, index)) await this.settleIfUntimed();
-      for (const step of steps.slice(first, stepsBefore(chapters, index + 1))) {
-        if (!this.attached) return;
-        await this.perform(step, chapter);
+      if (place.peek().phase !== "done") await this.playChapter();
+      while (this.attached && place.peek().chapter < through) {
+        await this.moveToNextChapter();
+        await this.playChapter();
       }
-      // The stream may trail the answers to REST, and the outcome speaks of what is on the screen.
-      const { revision } = await this.session.client.info();
-      await this.until(() => this.session.revision.value >= revision);
-      this.update({ phase: "done" });
-      this.select(chapter);
+      if (this.attached) sessionStorage.removeItem(claimKey(this.session.client.id));
     } catch (error) {
       this.error.value = messageOf(error);
     }
+    this.isPlaying.value = false;
+    if (!this.error.peek()) await this.letGo();
   }
 
-  private async perform(step: Action, chapter?: Chapter) {
-    const { client } = this.session;
-    const progress = this.progress.peek();
-    const advance = (changes: Partial<Progress> = {}) => this.update({ ...changes, step: progress.step + 1 });
-    const inChapter = <T>(item: T) => ({ ...item, chapter: progress.chapter });
-
-    if ("expect" in step) {
-      const verdict = await client.judge(step.expect, progress.results);
-      advance({ verdicts: [...progress.verdicts, inChapter(verdict)] });
-    } else if ("run" in step) {
-      const goal = step.run as RunGoal;
-      if ("seconds" in goal && chapter?.speed) await this.watch(goal.seconds, chapter);
-      else await runToEnd(client, goal);
-      advance({ runUntil: null });
-    } else {
-      const results = await client.act(step);
-      const refusals = results.filter(isRefusal).map(inChapter);
-      advance({ results, refusals: [...progress.refusals, ...refusals] });
-      await sleep(BEAT_MS);
+  private async playChapter() {
+    const { scenario, chapters, chapter, place } = this.lesson;
+    const { client, stream, revision } = this.session;
+    const { chapter: index, step: first, runUntil } = place.peek();
+    await this.update({ phase: "playing" });
+    await until(() => stream.status.value === "live");
+    if (runUntil === null) await client.setPlayback({ playing: false });
+    // A reload may have come between an action and the run that follows it.
+    if (first > stepsBefore(chapters, index)) await this.settleIfUntimed();
+    const steps = [...scenario.steps, ...(scenario.challenge?.steps ?? [])];
+    for (const step of steps.slice(first, stepsBefore(chapters, index + 1))) {
+      if (!this.attached) return;
+      await this.update({ ...(await this.perform(step, chapter)), step: place.peek().step + 1 });
+      if ("run" in step || "expect" in step) continue;
+      if (!this.hurried) await sleep(BEAT_MS);
       await this.settleIfUntimed();
     }
+    // The stream may trail the answers to REST, and the outcome speaks of what is on the screen.
+    const latest = (await client.info()).revision;
+    await until(() => revision.value >= latest);
+    await this.update({ phase: "done" });
+    this.select(chapter);
+  }
+
+  private async perform(step: Action, chapter?: Chapter): Promise<Partial<Place>> {
+    const { client } = this.session;
+    const { checks, results, refusals } = this.lesson.place.peek();
+    if ("expect" in step) return { checks: [...checks, await client.judge(step.expect, results)] };
+    if ("run" in step) {
+      const goal = step.run as RunGoal;
+      const isWatched = chapter?.speed && !this.hurried;
+      if ("seconds" in goal && isWatched) await this.watch(goal.seconds, chapter);
+      else await runToEnd(client, goal);
+      return { runUntil: null };
+    }
+    const refused = (await client.act(step)).filter(isRefusal);
+    return { results: refused, refusals: [...refusals, ...refused].slice(0, REFUSALS_KEPT) };
   }
 
   /** In a scenario with no `run` step, the cluster reacts in full to each action. */
   private async settleIfUntimed() {
-    if (this.progress.peek().steps.some((step) => "run" in step)) return;
+    const { scenario, challenge } = this.lesson;
+    if ((challenge?.steps ?? scenario.steps).some((step) => "run" in step)) return;
     await runToEnd(this.session.client, { until: "settled" });
   }
 
   /** Plays a timed run live. The user may pause it, change its speed or skip to its end. */
   private async watch(seconds: number, chapter: Chapter) {
     const { client, controls, picture } = this.session;
-    let end = this.progress.peek().runUntil;
+    let end = this.lesson.place.peek().runUntil;
     if (end === null) {
       const { now } = await client.setPlayback({ playing: false });
-      end = controls.stopAt.value = now + Math.round(seconds * 1000);
-      this.update({ runUntil: end });
+      end = now + Math.round(seconds * 1000);
+      await this.update({ runUntil: end });
+      controls.stopAt.value = end;
       controls.play(chapter.speed);
     }
     const stopAt = (controls.stopAt.value = end);
     this.select(chapter);
-    await this.until(() => (picture.value?.now ?? 0) >= stopAt);
+    await until(() => (picture.value?.now ?? 0) >= stopAt);
     controls.stopAt.value = null;
   }
 
@@ -121,21 +164,35 @@ export class LessonPlayer {
   private select(chapter?: Chapter) {
     const prefix = chapter?.select;
     const pod = prefix && this.session.pods.peek().find((pod) => podKey(pod).startsWith(prefix));
-    if (pod && this.attached && !phone.matches && typeof panel.peek() !== "string")
-      show(podRef(pod), { replace: true });
+    const hasRoom = !phone.matches && !presenting.peek() && typeof panel.peek() !== "string";
+    if (pod && this.attached && hasRoom) show(podRef(pod), { replace: true });
   }
 
-  private async until(holds: () => boolean) {
-    let stop = () => {};
-    await new Promise<void>((resolve) => {
-      stop = effect(() => {
-        if (holds()) resolve();
-      });
+  /** Writes reach the server in order. */
+  private update(changes: Partial<Place>) {
+    const place = (this.lesson.ownPlace.value = { ...this.lesson.place.peek(), ...changes });
+    const save = () => this.session.client.setPlace(place);
+    return (this.saved = this.saved.then(save, save));
+  }
+
+  /** Once the stream has caught up it leads again, and so brings what other tabs do. */
+  private async letGo() {
+    const { ownPlace } = this.lesson;
+    const own = ownPlace.peek();
+    await until(() => {
+      const heard = this.session.classroom.value?.place;
+      return ownPlace.value !== own || (heard?.chapter === own?.chapter && heard?.phase === own?.phase);
     });
-    stop();
+    if (ownPlace.peek() === own) ownPlace.value = null;
   }
+}
 
-  private update(changes: Partial<Progress>) {
-    this.progress.value = { ...this.progress.peek(), ...changes };
-  }
+async function until(holds: () => boolean) {
+  let stop = () => {};
+  await new Promise<void>((resolve) => {
+    stop = effect(() => {
+      if (holds()) resolve();
+    });
+  });
+  stop();
 }

@@ -4,23 +4,26 @@ import { DraftEditor, ObjectEditor } from "../editor/ManifestEditor";
 import { ScenarioEditor } from "../editor/ScenarioEditor";
 import { ImportPanel } from "../files/ImportPanel";
 import { HistoryPanel } from "../history/HistoryPanel";
-import { LessonInvitation, LessonPanel } from "../lesson/LessonPanel";
-import type { LessonPlayer } from "../lesson/player";
+import { ClassPanel } from "../classroom/Class";
+import { Presenter } from "../classroom/Presenter";
+import { LessonPanel } from "../lesson/LessonPanel";
+import { Recorder } from "../lesson/Recorder";
+import type { Teaching } from "../lesson/teaching";
 import { WhatIfPanel } from "../questions/WhatIfPanel";
-import { panel, refKey, shownObject, toolSubject } from "../router";
+import { isEmbedded, panel, presenting, refKey, shownObject, toolSubject } from "../router";
 import { useSession } from "../session/session";
 import { FeedPanel } from "./Feed";
 import { ObjectPanel } from "./ObjectPanel";
 import { PodPanel } from "./PodPanel";
 
-export function SidePanel({ lesson }: { lesson: LessonPlayer | null }) {
-  return (
-    <aside class="side">{openTool(lesson, useSession().info.canEdit) ?? <Reading lesson={lesson} />}</aside>
-  );
+export function SidePanel({ teaching }: { teaching: Teaching | null }) {
+  const { canEdit } = useSession().info;
+  if (isEmbedded && !panel.value) return null;
+  return <aside class="side">{openTool(teaching, canEdit) ?? <Reading teaching={teaching} />}</aside>;
 }
 
 /** A tool takes the whole side. */
-function openTool(lesson: LessonPlayer | null, canEdit: boolean) {
+function openTool(teaching: Teaching | null, canEdit: boolean) {
   const about = toolSubject.value;
   const key = about ? refKey(about) : "";
   switch (panel.value) {
@@ -30,7 +33,11 @@ function openTool(lesson: LessonPlayer | null, canEdit: boolean) {
     case "import":
       return canEdit ? <ImportPanel /> : null;
     case "scenario":
-      return lesson && <ScenarioEditor source={lesson.source} />;
+      return teaching && <ScenarioEditor lesson={teaching.lesson} />;
+    case "class":
+      return canEdit ? <ClassPanel /> : null;
+    case "record":
+      return <Recorder />;
     case "advice":
       return <AdvicePanel key={key} about={about} />;
     case "what-if":
@@ -43,14 +50,18 @@ function openTool(lesson: LessonPlayer | null, canEdit: boolean) {
 }
 
 /** The lesson, above the selected object or else the events. */
-function Reading({ lesson }: { lesson: LessonPlayer | null }) {
-  const { info } = useSession();
+function Reading({ teaching }: { teaching: Teaching | null }) {
+  const presents = useSession().info.canEdit && presenting.value;
   const object = shownObject.value;
   const Details = object?.kind === "Pod" ? PodPanel : ObjectPanel;
   return (
     <>
-      {lesson ? <LessonPanel lesson={lesson} /> : info.lesson && <LessonInvitation slug={info.lesson} />}
-      {object ? <Details key={refKey(object)} object={object} /> : <FeedPanel />}
+      {presents ? (
+        <Presenter teaching={teaching} />
+      ) : (
+        teaching && !isEmbedded && <LessonPanel {...teaching} />
+      )}
+      {object ? <Details key={refKey(object)} object={object} /> : !presents && <FeedPanel />}
     </>
   );
 }

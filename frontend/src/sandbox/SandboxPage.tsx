@@ -1,6 +1,5 @@
 import "./sandbox.css";
 import { WifiOff } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { SandboxClient } from "../api/client";
 import { ApiError } from "../api/http";
@@ -8,18 +7,20 @@ import type { SandboxInfo } from "../api/types";
 import { Console } from "../console/Console";
 import { Shell } from "../console/shell";
 import { DropTarget } from "../files/DropTarget";
-import { LessonPlayer } from "../lesson/player";
+import { takeSeat } from "../classroom/student";
+import { useTeaching } from "../lesson/teaching";
+import { isEmbedded, presenting } from "../router";
 import { SidePanel } from "../panels/SidePanel";
 import { Session, SessionContext } from "../session/session";
 import { openFiles } from "../start/launch";
 import { remember } from "../start/recent";
-import { Brand } from "../ui/Brand";
+import { Interlude } from "./Interlude";
 import { Link } from "../ui/Button";
 import { useLoaded, useTitle } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
 import { Loading } from "../ui/Text";
 import { Stage } from "./Stage";
-import { TopBar } from "./TopBar";
+import { EmbeddedBar, PresenterBar, TopBar } from "./TopBar";
 import { Transport } from "./Transport";
 
 const RETRY_MS = 2000;
@@ -36,7 +37,7 @@ export function SandboxPage({ id, token }: { id: string; token: string }) {
   }, [error]);
 
   if (denied) return <Denied />;
-  if (info) return <OpenSandbox client={client} info={info} />;
+  if (info) return <OpenSandbox client={client} info={{ ...info, canEdit: info.canEdit && !isEmbedded }} />;
   return (
     <Interlude>
       <Loading>{error ? "The server is not answering. Trying again" : "Opening the sandbox"}</Loading>
@@ -46,22 +47,30 @@ export function SandboxPage({ id, token }: { id: string; token: string }) {
 
 function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInfo }) {
   const session = useMemo(() => new Session(client, info), [client]);
-  const lesson = useMemo(() => LessonPlayer.of(session), [session]);
+  const teaching = useTeaching(session);
   const shell = useMemo(() => new Shell(client), [client]);
   const title = info.title || "Sandbox";
   useTitle(title);
   useEffect(() => {
-    remember({ id: client.id, token: client.token, title, canEdit: info.canEdit });
+    if (!isEmbedded) remember({ id: client.id, token: client.token, title, canEdit: info.canEdit });
     return session.follow();
   }, [session]);
-  useEffect(() => lesson?.attach(), [lesson]);
+  useEffect(() => {
+    if (teaching && !info.canEdit && !isEmbedded) void attempt(() => takeSeat(client));
+  }, [teaching]);
 
   const status = session.stream.status.value;
   if (status === "denied") return <Denied />;
   return (
     <SessionContext.Provider value={session}>
-      <div class="sandbox">
-        <TopBar title={title} shell={shell} />
+      <div class="sandbox" data-embedded={isEmbedded}>
+        {isEmbedded ? (
+          <EmbeddedBar title={title} />
+        ) : info.canEdit && presenting.value ? (
+          <PresenterBar title={title} />
+        ) : (
+          <TopBar title={title} shell={shell} lesson={teaching?.lesson} />
+        )}
         <div class="offline" role="status">
           {status === "offline" && (
             <p>
@@ -71,20 +80,11 @@ function OpenSandbox({ client, info }: { client: SandboxClient; info: SandboxInf
         </div>
         <Stage />
         {shell.open.value && <Console shell={shell} />}
-        <SidePanel lesson={lesson} />
+        <SidePanel teaching={teaching} />
         <Transport />
         {info.canEdit && <DropTarget onFiles={(files) => void attempt(() => openFiles(files, client))} />}
       </div>
     </SessionContext.Provider>
-  );
-}
-
-function Interlude({ children }: { children: ComponentChildren }) {
-  return (
-    <main class="interlude">
-      <Brand />
-      {children}
-    </main>
   );
 }
 

@@ -1,5 +1,8 @@
 import {
+  ExternalLink,
   Eye,
+  GraduationCap,
+  X,
   FileCode,
   FlaskConical,
   FolderInput,
@@ -10,15 +13,18 @@ import {
   type LucideIcon,
 } from "lucide-preact";
 import type { Shell } from "../console/shell";
-import { panel, show, type Tool } from "../router";
+import type { Lesson } from "../lesson/lesson";
+import { ShareButton } from "../share/Share";
+import { panel, present, sandboxPath, show, type Tool } from "../router";
 import { useSession } from "../session/session";
 import { Brand, ThemeButton } from "../ui/Brand";
 import { Button } from "../ui/Button";
 import { AddNodeButton } from "./AddNode";
-import { ShareButton } from "./Share";
 
-export function TopBar({ title, shell }: { title: string; shell: Shell }) {
-  const { canEdit } = useSession().info;
+export function TopBar({ title, shell, lesson }: { title: string; shell: Shell; lesson?: Lesson }) {
+  const { info, classroom } = useSession();
+  const { canEdit } = info;
+  const students = classroom.value?.students;
   return (
     <header class="top-bar">
       <Brand />
@@ -49,8 +55,41 @@ export function TopBar({ title, shell }: { title: string; shell: Shell }) {
         <hr />
       </nav>
       <div class="top-end">
-        <ShareButton />
+        {canEdit && (
+          <ToolButton tool="class" icon={GraduationCap} label={students ? `Teach (${students})` : "Teach"} />
+        )}
+        <ShareButton lesson={lesson} />
         <ThemeButton />
+      </div>
+    </header>
+  );
+}
+
+export function PresenterBar({ title }: { title: string }) {
+  return (
+    <header class="top-bar">
+      <Brand />
+      <p class="sandbox-title clip">{title}</p>
+      <div class="top-end">
+        <Button look="quiet" icon={X} title="Escape" onClick={() => present(false)}>
+          Stop presenting
+        </Button>
+        <ThemeButton />
+      </div>
+    </header>
+  );
+}
+
+export function EmbeddedBar({ title }: { title: string }) {
+  const { id, token } = useSession().client;
+  return (
+    <header class="top-bar">
+      <b class="clip">{title}</b>
+      <div class="top-end">
+        <a class="button quiet" href={sandboxPath(id, token)} target="_blank" rel="noreferrer">
+          <ExternalLink />
+          <span>Open in kubesandbox</span>
+        </a>
       </div>
     </header>
   );

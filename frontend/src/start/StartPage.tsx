@@ -1,5 +1,5 @@
 import "./start.css";
-import { ArrowRight, ClipboardPaste, FolderInput, Server, X } from "lucide-preact";
+import { ArrowRight, Check, ClipboardPaste, FolderInput, Play, Server, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { server } from "../api/client";
 import { messageOf } from "../api/http";
@@ -11,8 +11,11 @@ import { useLoaded, useTitle } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
 import { Alarm, Loading, Ticked } from "../ui/Text";
 import { Diagram } from "./Diagram";
-import { openEmptyCluster, openFiles, openForPasting, openLesson, READY_MADE } from "./launch";
+import { solvedLessons } from "./solved";
+import { openEmptyCluster, openEviction, openFiles, openForPasting, openLesson, READY_MADE } from "./launch";
 import { forget, recents } from "./recent";
+
+const RECENT_SHOWN = 3;
 
 export function StartPage() {
   useTitle();
@@ -42,7 +45,10 @@ export function StartPage() {
               tells you why.
             </p>
             <div class="ways-in">
-              <Button look="primary" icon={ClipboardPaste} {...opens(openForPasting)}>
+              <Button look="primary" icon={Play} {...opens(openEviction)}>
+                Watch an eviction
+              </Button>
+              <Button icon={ClipboardPaste} {...opens(openForPasting)}>
                 Paste your YAML
               </Button>
               <Button icon={FolderInput} {...opens(() => openEmptyCluster("import"))}>
@@ -59,21 +65,24 @@ export function StartPage() {
           </div>
           <Diagram />
         </section>
+        <RecentSandboxes />
         <section>
-          <h2>Or work through a puzzle</h2>
+          <h2>Or take a lesson: predict, watch, then fix it yourself</h2>
           {lessons.error !== undefined ? (
             <Alarm>
-              <p>The puzzles did not load. {messageOf(lessons.error)}</p>
+              <p>The lessons did not load. {messageOf(lessons.error)}</p>
               <Button onClick={() => setTries(tries + 1)}>Try again</Button>
             </Alarm>
           ) : (
-            !lessons.value && <Loading>Loading the puzzles</Loading>
+            !lessons.value && <Loading>Loading the lessons</Loading>
           )}
           <ol class="puzzles">
             {lessons.value?.map(({ slug, title, summary }, index) => (
               <li key={slug}>
                 <button {...opens(() => openLesson(slug))}>
-                  <span class="puzzle-number">{index + 1}</span>
+                  <span class="puzzle-number">
+                    {solvedLessons.value.includes(slug) ? <Check aria-label="Solved" /> : index + 1}
+                  </span>
                   <strong>{title}</strong>
                   <span class="puzzle-summary">
                     <Ticked text={summary} />
@@ -84,7 +93,6 @@ export function StartPage() {
             ))}
           </ol>
         </section>
-        <RecentSandboxes />
       </main>
       <DropTarget onFiles={(files) => void attempt(() => openFiles(files))} />
     </div>
@@ -93,12 +101,13 @@ export function StartPage() {
 
 function RecentSandboxes() {
   const [list, setList] = useState(recents);
+  const [showsAll, setShowsAll] = useState(false);
   if (!list.length) return null;
   return (
     <section>
       <h2>Recent sandboxes</h2>
       <ul class="recent">
-        {list.map(({ id, token, title, canEdit, openedAt }) => (
+        {list.slice(0, showsAll ? undefined : RECENT_SHOWN).map(({ id, token, title, canEdit, openedAt }) => (
           <li key={id}>
             <Link href={sandboxPath(id, token)}>
               <strong class="clip">{title}</strong>
@@ -118,6 +127,11 @@ function RecentSandboxes() {
           </li>
         ))}
       </ul>
+      {!showsAll && list.length > RECENT_SHOWN && (
+        <Button look="quiet" onClick={() => setShowsAll(true)}>
+          Show all {list.length}
+        </Button>
+      )}
     </section>
   );
 }

@@ -2,7 +2,8 @@ import { SandboxClient, server } from "../api/client";
 import type { LoadOptions, When } from "../api/types";
 import { loadFiles, scenarioIn } from "../files/loading";
 import type { Picked } from "../files/picking";
-import { freshProgress } from "../lesson/progress";
+import { studentKey } from "../classroom/student";
+import { claimPlaying } from "../lesson/player";
 import { navigate, sandboxPath, show, type Panel } from "../router";
 import type { Session } from "../session/session";
 import { save } from "../storage";
@@ -40,13 +41,26 @@ export async function openForPasting() {
   navigate(sandboxPath(id, token, "yaml"));
 }
 
-/** Plays a scenario's YAML in a fresh sandbox. */
-export async function openScenario(source: string, lesson?: string) {
+/** Makes a sandbox that will play a scenario's YAML as far as the chapter `through`, and returns its path. */
+export async function startScenario(source: string, lesson?: string, through = 0) {
   const scenario = await server.readScenario(source);
   const title = scenario.title || "Scenario";
   const { id, token } = await create({ title, seed: scenario.seed ?? 0, lesson });
-  save(`lesson:${id}`, freshProgress(source, scenario));
-  navigate(sandboxPath(id, token));
+  await new SandboxClient(id, token).setLesson(source);
+  save(`source:${id}`, source);
+  claimPlaying(id, through);
+  return sandboxPath(id, token);
+}
+
+export const openScenario = async (...start: Parameters<typeof startScenario>) =>
+  navigate(await startScenario(...start));
+
+/** A student's copy of the present, with the lesson where it stands. */
+export async function openOwnCopy({ client, info }: Session) {
+  const copy = await client.fork({}, studentKey());
+  remember({ ...copy, title: info.title, root: rootOf(client.id), canEdit: true });
+  claimPlaying(copy.id);
+  navigate(sandboxPath(copy.id, copy.token));
 }
 
 export async function openFork({ client }: Session, when: When) {
@@ -56,4 +70,7 @@ export async function openFork({ client }: Session, when: When) {
   navigate(sandboxPath(fork.id, fork.token, "history"));
 }
 
-export const openLesson = async (slug: string) => openScenario(await server.lessonText(slug), slug);
+export const openLesson = async (slug: string, through?: number) =>
+  openScenario(await server.lessonText(slug), slug, through);
+
+export const openEviction = () => openLesson("who-gets-evicted", 1);

@@ -37,5 +37,6 @@ export function forget(id: string) {
     "recent",
     recents().filter((recent) => recent.id !== id),
   );
-  for (const part of ["draft", "scenario-draft", "lesson", "console"]) save(`${part}:${id}`, null);
+  for (const part of ["draft", "scenario-draft", "source", "guesses", "notes", "console"])
+    save(`${part}:${id}`, null);
 }

@@ -1,0 +1,44 @@
+import "./classroom.css";
+import { GitFork } from "lucide-preact";
+import type { Lesson } from "../lesson/lesson";
+import { sandboxPath } from "../router";
+import { useSession } from "../session/session";
+import { openOwnCopy } from "../start/launch";
+import { recall, rootOf } from "../start/recent";
+import { Button, Link } from "../ui/Button";
+import { attempt } from "../ui/Notices";
+import { studentName, takeSeat } from "./student";
+
+/** What a student has in place of the lesson's button. */
+export function Seat({ lesson }: { lesson: Lesson }) {
+  const { session } = lesson;
+  return (
+    <div class="seat">
+      <input
+        aria-label="Your name"
+        placeholder="Your name"
+        maxLength={40}
+        value={studentName.value}
+        onInput={({ currentTarget }) => (studentName.value = currentTarget.value)}
+        onChange={() => void attempt(() => takeSeat(session.client))}
+      />
+      <Button
+        look={lesson.challenge ? "primary" : "plain"}
+        icon={GitFork}
+        onClick={() => void attempt(() => openOwnCopy(session))}
+      >
+        Try it in my own copy
+      </Button>
+    </div>
+  );
+}
+
+export function BackToClass() {
+  const source = recall(rootOf(useSession().client.id));
+  if (!source || source.canEdit) return null;
+  return (
+    <Link class="hint back-to-class" href={sandboxPath(source.id, source.token)}>
+      Back to the class
+    </Link>
+  );
+}
