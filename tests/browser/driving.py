@@ -70,7 +70,7 @@ def paste(page, text):
 
 def open_lesson(page, title):
     page.goto("/")
-    page.get_by_role("button", name=title).click()
+    page.locator(".puzzles").get_by_text(title, exact=True).click()
     finish_chapter(page)
 
 

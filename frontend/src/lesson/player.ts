@@ -58,9 +58,11 @@ export class LessonPlayer {
   }
 
   async playSolution() {
-    for (const step of this.lesson.scenario.challenge?.solution ?? []) {
+    const solution = this.lesson.scenario.challenge?.solution ?? [];
+    for (const step of solution) {
       if ("run" in step) await runToEnd(this.session.client, step.run as RunGoal);
       else if (!("expect" in step)) await this.session.client.act(step);
+      await this.settleIfUntimed(solution);
     }
   }
 
@@ -137,9 +139,8 @@ export class LessonPlayer {
   }
 
   /** In a scenario with no `run` step, the cluster reacts in full to each action. */
-  private async settleIfUntimed() {
-    const { scenario, challenge } = this.lesson;
-    if ((challenge?.steps ?? scenario.steps).some((step) => "run" in step)) return;
+  private async settleIfUntimed(steps = this.lesson.challenge?.steps ?? this.lesson.scenario.steps) {
+    if (steps.some((step) => "run" in step)) return;
     await runToEnd(this.session.client, { until: "settled" });
   }
 
