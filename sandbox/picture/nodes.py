@@ -78,6 +78,7 @@ def mark(cluster: Cluster, pod: Pod, resource: str = "memory", eviction_rank: in
         request=_request(shape, resource),
         limit=_limit(shape, resource),
         cpu_request=shape.requests.get("cpu", 0),
+        requests=shape.requests,
         usage=_usage(cluster, pod, resource),
         assumed=_is_assumed(pod, shape, resource),
         restarts=sum(run.restarts for run in runs),
@@ -120,6 +121,10 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
         soft_deadline=None if soft_since is None else soft_since + lines.soft_grace,
         cpu_allocatable=node.allocatable.get("cpu", 0),
         cpu_requested=sum(shape.requests.get("cpu", 0) for shape in shapes),
+        free={
+            name: amount - sum(_request(shape, name) for shape in shapes)
+            for name, amount in node.allocatable.items()
+        },
         pod_count=len(pods),
         pods=marks,
     )
@@ -127,7 +132,9 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
         return drawn
     capacity = max(node.capacity.get(resource, 0), drawn.allocatable)
     used = total([_usage(cluster, pod, resource) for pod in pods], now)
-    outside = total([system_usage(cluster, node, STORAGE)], now) if resource == STORAGE else flat(0)
+    # Only for disk can the system's usage be stated. Of the rest it is taken to use what is reserved.
+    reserved = flat(capacity - drawn.allocatable)
+    outside = total([system_usage(cluster, node, STORAGE)], now) if resource == STORAGE else reserved
     return replace(
         drawn,
         capacity=capacity,

@@ -25,6 +25,7 @@ class PodMark(Drawn, frozen=True):
     request: int
     limit: int | None  # None when some container has none
     cpu_request: int
+    requests: dict[str, int]  # of every resource, whichever is drawn
     usage: Curve  # from now on: straight between points, flat after the last
     assumed: bool  # nobody stated its usage, so it is taken to use what it requests
     restarts: int
@@ -46,12 +47,13 @@ class NodeRow(Drawn, frozen=True):
     used: Curve  # by pods
     requested: int
     limits: int
-    unlimited: int  # pods with no memory limit
+    unlimited: int  # pods with no limit
     hard_line: int  # eviction starts when system + used passes this
     soft_line: int | None
     soft_deadline: int | None  # when the soft threshold's grace period ends
     cpu_allocatable: int
     cpu_requested: int
+    free: dict[str, int]  # allocatable less requests, of every resource that it has
     pod_count: int
     pods: tuple[PodMark, ...] | None  # those holding room, oldest first; None unless the row is open
 

@@ -1,4 +1,5 @@
 import { request, send } from "./http";
+import { chosenResource } from "./resource";
 import type * as api from "./types";
 
 type Listed<T> = { results: T[] };
@@ -119,8 +120,9 @@ export class SandboxClient {
     return this.get<api.History>("history/", { limit });
   }
 
+  /** In the resource that the bars are switched to. */
   picture(when: api.When = {}) {
-    return this.get<api.Picture>("picture/", when);
+    return this.get<api.Picture>("picture/", { ...when, resource: chosenResource.peek() });
   }
 
   undo() {

@@ -1291,6 +1291,9 @@ export interface components {
             softDeadline: number | null;
             cpuAllocatable: number;
             cpuRequested: number;
+            free: {
+                [key: string]: number;
+            };
             podCount: number;
             pods: components["schemas"]["PodMark"][] | null;
         };
@@ -1405,6 +1408,9 @@ export interface components {
             request: number;
             limit: number | null;
             cpuRequest: number;
+            requests: {
+                [key: string]: number;
+            };
             usage: [
                 number,
                 number

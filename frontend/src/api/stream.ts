@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { SandboxClient } from "./client";
 import { API_ROOT } from "./http";
+import { MEMORY } from "./resource";
 import type { StreamMessage } from "./types";
 
 const BAD_TOKEN = 4403;
@@ -19,13 +20,13 @@ export class Stream {
   constructor(
     private readonly client: SandboxClient,
     private readonly receive: (message: StreamMessage) => void,
+    private readonly resource = MEMORY,
   ) {}
 
   connect() {
     const origin = location.origin.replace(/^http/, "ws");
     const socket = (this.socket = new WebSocket(`${origin}${API_ROOT}sandboxes/${this.client.id}/stream/`));
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ token: this.client.token, since: this.since, open: this.openNodes }));
+    socket.onopen = () => this.request({ token: this.client.token, since: this.since });
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       const message = JSON.parse(data) as StreamMessage;
       this.since = message.revision;
@@ -43,7 +44,11 @@ export class Stream {
 
   showPodsOf(nodes: string[]) {
     this.openNodes = nodes;
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify({ open: nodes }));
+    if (this.socket?.readyState === WebSocket.OPEN) this.request();
+  }
+
+  private request(greeting = {}) {
+    this.socket?.send(JSON.stringify({ ...greeting, open: this.openNodes, resource: this.resource }));
   }
 
   close() {

@@ -11,14 +11,14 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A titled list under the nodes, which says so when it is cut short. */
+/** A titled list under the nodes, which says so when it is cut short or filtered. */
 export function Board({ title, shown, total, class: name = "", children }: Props) {
   return (
     <section class={`board ${name}`} aria-label={title} data-empty={total === 0}>
       <h2>
         {title} <span class="count">{whole(total)}</span> <Showing shown={shown} total={total} />
       </h2>
-      {children}
+      {shown === 0 && total > 0 ? <p class="hint">None matches the filter.</p> : children}
     </section>
   );
 }

@@ -1,70 +1,48 @@
-import { Link2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { GripVertical } from "lucide-preact";
 import { WhyButton } from "../advice/WhyButton";
-import type { PodMark } from "../api/types";
-import { bytes } from "../format";
+import type { Picture, PodMark } from "../api/types";
 import { podRef } from "../router";
 import { useSession } from "../session/session";
-import { Button } from "../ui/Button";
+import { pickUp } from "../stage/carrying";
+import { measureOf } from "../stage/measure";
 import { Chips } from "../ui/Chips";
 import { DEFAULT_SCHEDULER, podKey } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
+import { BindForm } from "./BindForm";
 import { Board } from "./Board";
 
 const waitsForAnotherScheduler = (pod: PodMark) => pod.scheduler !== DEFAULT_SCHEDULER;
 
-export function PendingTray({ pods, total }: { pods: PodMark[]; total: number }) {
-  const { info } = useSession();
+export function PendingTray({ picture: { pending, totals, resource } }: { picture: Picture }) {
+  const session = useSession();
+  const { format } = measureOf(resource);
+  const pods = pending.filter(session.filter.matchesPod);
+  const canBind = session.info.canEdit && totals.nodes > 0;
   // Replicas stuck for one reason share a line, but each pod that needs binding has its own.
-  const groups = new Map<string, PodMark[]>();
-  for (const pod of pods) {
-    const key = waitsForAnotherScheduler(pod) ? podKey(pod) : pod.note;
-    groups.set(key, [...(groups.get(key) ?? []), pod]);
-  }
+  const groups = Map.groupBy(pods, (pod) => (waitsForAnotherScheduler(pod) ? podKey(pod) : pod.note));
+  const detail = (pod: PodMark) => (
+    <>
+      {pod.request > 0 && <span class="hint">{format(pod.request)}</span>}
+      {canBind && <GripVertical />}
+    </>
+  );
   return (
-    <Board title="Pending" class="pending" shown={pods.length} total={total}>
-      {total === 0 && <p class="hint">No pod is waiting for a node.</p>}
-      <ul>
+    <Board title="Pending" class="pending" shown={pods.length} total={totals.pending}>
+      {totals.pending === 0 && <p class="hint">No pod is waiting for a node.</p>}
+      <ul data-draggable={canBind} onPointerDown={canBind ? (event) => pickUp(session, event) : undefined}>
         {[...groups].map(([key, [first, ...rest]]) =>
           first ? (
             <li key={key}>
-              <Chips
-                pods={[first, ...rest]}
-                atFirst={3}
-                detail={(pod) => pod.request > 0 && <span class="hint">{bytes(pod.request)}</span>}
-              />
+              <Chips pods={[first, ...rest]} atFirst={3} detail={detail} />
               <p>
                 <Ticked text={first.note} />
               </p>
-              {info.canEdit && waitsForAnotherScheduler(first) && <BindForm pod={first} />}
+              {canBind && <BindForm pods={[first, ...rest]} atOnce={waitsForAnotherScheduler(first)} />}
               <WhyButton about={podRef(first)} />
             </li>
           ) : null,
         )}
       </ul>
     </Board>
-  );
-}
-
-function BindForm({ pod: { namespace, name } }: { pod: PodMark }) {
-  const { nodes, controls } = useSession();
-  const [chosen, setChosen] = useState("");
-  const node = chosen || nodes.value[0]?.name;
-  if (!node) return null;
-  return (
-    <div class="bind">
-      <select aria-label={`Node for ${name}`} value={node} onChange={(e) => setChosen(e.currentTarget.value)}>
-        {nodes.value.map((row) => (
-          <option key={row.name}>{row.name}</option>
-        ))}
-      </select>
-      <Button
-        icon={Link2}
-        aria-label={`Bind ${name}`}
-        onClick={() => controls.act({ bind: { namespace, name, node } })}
-      >
-        Bind
-      </Button>
-    </div>
   );
 }

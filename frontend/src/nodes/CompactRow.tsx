@@ -1,19 +1,27 @@
 import { Ban, TriangleAlert } from "lucide-preact";
 import type { NodeRow } from "../api/types";
-import { bytes, percent, plural } from "../format";
+import { percent, plural, whole } from "../format";
 import { useChange } from "../glimpse/changes";
 import { useSession } from "../session/session";
+import { DropVerdict } from "../stage/DropVerdict";
+import type { Measure } from "../stage/measure";
 import { reserved } from "./scale";
 
-export function CompactRow({ node, axis }: { node: NodeRow; axis: number }) {
+export function CompactRow({ node, axis, measure }: { node: NodeRow; axis: number; measure: Measure }) {
   const session = useSession();
   const change = useChange(node.name);
-  const used = session.clock.read(node.system) + session.clock.read(node.used);
+  const { clock, filter } = session;
+  const used = measure.hasUsage ? clock.read(node.system) + clock.read(node.used) : null;
+  const booked = reserved(node) + node.requested;
+  const matching = filter.isOn.value ? node.pods?.filter(filter.matchesPod).length : undefined;
   const troubles = [...(node.ready ? [] : ["NotReady"]), ...node.pressures];
-  const facts = [node.name, ...troubles, `${bytes(node.requested)} requested`, `${bytes(used)} used`];
+  const facts = [node.name, ...troubles, `${measure.format(node.requested)} requested`];
+  if (used !== null) facts.push(`${measure.format(used)} used`);
   return (
     <button
       class="compact-node"
+      data-node={node.name}
+      data-faded={matching === 0}
       data-alarm={troubles.length > 0}
       data-changed={!!change}
       title={facts.join(", ")}
@@ -24,12 +32,16 @@ export function CompactRow({ node, axis }: { node: NodeRow; axis: number }) {
         {troubles.length > 0 && <TriangleAlert aria-label={troubles.join(", ")} />}
         {node.cordoned && <Ban aria-label="cordoned" />}
         <strong class="clip">{node.name}</strong>
-        <span class="hint">{plural(node.podCount, "pod")}</span>
+        <span class="hint">
+          {!!matching && <b>{whole(matching)} of </b>}
+          {plural(node.podCount, "pod")}
+        </span>
       </span>
       <span class="gauge" style={{ width: percent(node.capacity, axis) }}>
-        <span class="gauge-fill" style={{ width: percent(used, node.capacity) }} />
-        <span class="gauge-tick" style={{ left: percent(reserved(node) + node.requested, node.capacity) }} />
+        <span class="gauge-fill" style={{ width: percent(used ?? booked, node.capacity) }} />
+        {used !== null && <span class="gauge-tick" style={{ left: percent(booked, node.capacity) }} />}
       </span>
+      <DropVerdict node={node} />
     </button>
   );
 }

@@ -8,9 +8,10 @@ const LINGER_MS = 3_600_000;
 const MOST_ON_A_NODE = 3;
 const LABEL_REM = 10;
 
-/** Pods lately ended here. They haunt the free part of the used lane, or stand above it if that is short. */
+/** Pods lately ended here. They haunt the free part of the used lane, or stand above it if that is short
+ * or not memory, which is what their sizes are known in. */
 export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; place: "lane" | "above" }) {
-  const { ghosts, picture } = useSession();
+  const { ghosts, picture, filter } = useSession();
   const since = (picture.value?.now ?? 0) - LINGER_MS;
   // An OOM kill leaves its pod in place. After any other ending, a running namesake is a new pod.
   const running = new Set(node.pods?.filter(isAlive).map(podKey));
@@ -18,8 +19,8 @@ export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; pl
     .filter((ghost) => ghost.node === node.name && ghost.at > since)
     .filter((ghost) => ghost.ending === "oom-killed" || !running.has(podKey(ghost)));
   const latest = [...new Map(here.map((ghost) => [podKey(ghost), ghost])).values()].slice(-MOST_ON_A_NODE);
-  const free = Math.min(node.hardLine, scale.bytes) - peak(node.system) - peak(node.used);
-  const fitsLane = widthOn(scale, free) >= LABEL_REM * latest.length;
+  const free = Math.min(node.hardLine, scale.length) - peak(node.system) - peak(node.used);
+  const fitsLane = scale.measure.isMemory && widthOn(scale, free) >= LABEL_REM * latest.length;
   if (!latest.length || fitsLane !== (place === "lane")) return null;
   return (
     <span class={`ghosts in-${place}`}>
@@ -29,6 +30,7 @@ export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; pl
           <button
             key={`${podKey(ghost)} ${ghost.at}`}
             class="ghost"
+            data-faded={!filter.matchesPod(ghost)}
             title={ghost.sentence}
             style={{ "--size": `${widthOn(scale, ghost.size)}rem` }}
             onClick={() => show(podRef(ghost))}

@@ -5,8 +5,10 @@ import "./density.css";
 import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Picture, PodMark } from "../api/types";
-import { bytes, percent } from "../format";
+import { percent } from "../format";
 import { useSession } from "../session/session";
+import { measureOf, type Measure } from "../stage/measure";
+import { StageTools } from "../stage/StageTools";
 import { Button } from "../ui/Button";
 import { useWidth } from "../ui/hooks";
 import { QOS_TAGS, QosTag } from "../ui/Pod";
@@ -24,24 +26,26 @@ function density({ nodes, quotas }: Picture["totals"]) {
   return nodes === 2 ? "pair" : "solo";
 }
 
-export function Nodes({ totals }: { totals: Picture["totals"] }) {
+export function Nodes({ picture }: { picture: Picture }) {
+  const { totals, nodes } = picture;
+  const measure = measureOf(picture.resource);
   const total = totals.nodes;
   const session = useSession();
-  const nodes = session.nodes.value;
   const [axis, rem] = useWidth();
   const [zoomed, setZoomed] = useState(false);
-  const [full, fitted] = [fullAxis(nodes), fittedAxis(nodes)];
-  const scale = { bytes: zoomed ? Math.min(full, fitted) : full, rem };
+  const [full, fitted] = [fullAxis(nodes), fittedAxis(nodes, measure)];
+  const scale = { measure, length: zoomed ? Math.min(full, fitted) : full, rem };
   const compact = total > MOST_FULL_ROWS;
 
   return (
-    <section class={`nodes ${density(totals)}`} aria-label="Nodes">
+    <section class={`nodes ${density(totals)}`} aria-label="Nodes" data-usage={measure.hasUsage}>
+      <StageTools picture={picture} />
       <div class="node-grid axis-row" data-collapsed={compact}>
-        <span class="hint">Memory</span>
+        <span class="hint clip">{measure.title}</span>
         <div class="axis" ref={axis} aria-hidden="true">
           {ticks(scale).map((tick) => (
-            <span data-last={tick > 0.96 * scale.bytes} style={{ left: percent(tick, scale.bytes) }}>
-              {bytes(tick)}
+            <span data-last={tick > 0.96 * scale.length} style={{ left: percent(tick, scale.length) }}>
+              {measure.format(tick)}
             </span>
           ))}
         </div>
@@ -53,8 +57,8 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
       </div>
       {compact && (
         <p class="hint">
-          Bars show usage and ticks show requests. Select a node to open it.{" "}
-          <Showing shown={nodes.length} total={total} />
+          {measure.hasUsage ? "Bars show usage and ticks show requests." : "Bars show requests."} Select a
+          node to open it. <Showing shown={nodes.length} total={total} />
         </p>
       )}
       <div class="node-list">
@@ -62,36 +66,49 @@ export function Nodes({ totals }: { totals: Picture["totals"] }) {
           !compact || session.openNodes.value.includes(node.name) ? (
             <FullRow key={node.name} node={node} scale={scale} closable={compact} />
           ) : (
-            <CompactRow key={node.name} node={node} axis={full} />
+            <CompactRow key={node.name} node={node} axis={full} measure={measure} />
           ),
         )}
       </div>
-      <ul class="legend" aria-label="Legend">
-        {(Object.keys(QOS_TAGS) as PodMark["qos"][]).map((qos) => (
-          <li>
-            <QosTag qos={qos} /> {qos}
-          </li>
-        ))}
-        <li>
-          <i class="swatch system" /> system
-        </li>
-        <li>
-          <i class="swatch above" /> above its request
-        </li>
-        <li>
-          <i class="swatch assumed" /> ≈ usage assumed
-        </li>
-        {totals.nodesUnderPressure > 0 && (
-          <li>
-            <span class="rank">1</span> next to be evicted
-          </li>
-        )}
-        {session.info.canEdit && (
-          <li>
-            <i class="swatch grabbable" /> drag usage
-          </li>
-        )}
-      </ul>
+      <Legend measure={measure} underPressure={totals.nodesUnderPressure > 0} />
     </section>
+  );
+}
+
+function Legend({ measure, underPressure }: { measure: Measure; underPressure: boolean }) {
+  const { info } = useSession();
+  return (
+    <ul class="legend" aria-label="Legend">
+      {(Object.keys(QOS_TAGS) as PodMark["qos"][]).map((qos) => (
+        <li>
+          <QosTag qos={qos} /> {qos}
+        </li>
+      ))}
+      {measure.hasUsage ? (
+        <>
+          <li>
+            <i class="swatch system" /> system
+          </li>
+          <li>
+            <i class="swatch above" /> above its request
+          </li>
+          <li>
+            <i class="swatch assumed" /> ≈ usage assumed
+          </li>
+        </>
+      ) : (
+        <li>Only requests are drawn: usage is not modelled for {measure.noun}.</li>
+      )}
+      {underPressure && measure.hasUsage && (
+        <li>
+          <span class="rank">1</span> next to be evicted
+        </li>
+      )}
+      {info.canEdit && measure.isMemory && (
+        <li>
+          <i class="swatch grabbable" /> drag usage
+        </li>
+      )}
+    </ul>
   );
 }

@@ -56,7 +56,7 @@ interface LineProps {
 }
 
 function Line({ kind, at, scale, crossed, children }: LineProps) {
-  const beyond = at > scale.bytes;
+  const beyond = at > scale.length;
   const offset = widthOn(scale, at);
   return (
     <span
@@ -64,7 +64,7 @@ function Line({ kind, at, scale, crossed, children }: LineProps) {
       data-crossed={crossed}
       data-beyond={beyond}
       data-side={offset < CROWDED_REM && scale.rem - offset > LABEL_REM ? "right" : "left"}
-      style={{ left: percent(Math.min(at, scale.bytes), scale.bytes), "--offset": `${offset}rem` }}
+      style={{ left: percent(Math.min(at, scale.length), scale.length), "--offset": `${offset}rem` }}
     >
       <span class="threshold-label">
         {children}

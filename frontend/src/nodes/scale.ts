@@ -1,19 +1,20 @@
 import type { NodeRow, PodMark } from "../api/types";
-import { GiB } from "../format";
+import type { Measure } from "../stage/measure";
 
-/** The memory axis that all rows share. */
+/** The axis that all rows share. */
 export interface Scale {
-  bytes: number;
+  measure: Measure;
+  length: number;
   rem: number;
 }
 
-export const widthOn = (scale: Scale, amount: number) => (amount / scale.bytes) * scale.rem;
+export const widthOn = (scale: Scale, amount: number) => (amount / scale.length) * scale.rem;
 
 const TICK_GAP_REM = 5;
 
 export function ticks(scale: Scale) {
-  const step = 2 ** Math.ceil(Math.log2((scale.bytes * TICK_GAP_REM) / Math.max(scale.rem, 1)));
-  return Array.from({ length: Math.floor(scale.bytes / step) + 1 }, (_, index) => index * step);
+  const step = scale.measure.roundUp((scale.length * TICK_GAP_REM) / Math.max(scale.rem, 1));
+  return Array.from({ length: Math.floor(scale.length / step) + 1 }, (_, index) => index * step);
 }
 
 export const peak = (curve: PodMark["usage"]) => Math.max(0, ...curve.map(([, amount]) => amount));
@@ -24,14 +25,14 @@ export const footprint = (pod: PodMark) => Math.max(pod.request, peak(pod.usage)
 /** Kept from pods and not counting the eviction margin, so that allocatable ends at the hard line. */
 export const reserved = (node: NodeRow) => Math.max(0, node.hardLine - node.allocatable);
 
-export const fullAxis = (nodes: NodeRow[]) => Math.max(...nodes.map((node) => node.capacity)) || GiB;
+export const fullAxis = (nodes: NodeRow[]) => Math.max(1, ...nodes.map((node) => node.capacity));
 
 /** A round axis just long enough for what the fullest node holds. */
-export function fittedAxis(nodes: NodeRow[]) {
+export function fittedAxis(nodes: NodeRow[], measure: Measure) {
   const held = nodes.map((node) =>
     Math.max(reserved(node) + node.requested, peak(node.system) + peak(node.used)),
   );
   const most = Math.max(...held);
-  const step = 2 ** Math.floor(Math.log2(most / 4));
+  const step = measure.roundUp(most / 8);
   return most ? Math.ceil((most * 1.1) / step) * step : fullAxis(nodes);
 }

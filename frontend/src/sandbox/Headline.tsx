@@ -1,15 +1,16 @@
 import { TriangleAlert } from "lucide-preact";
 import type { Picture } from "../api/types";
-import { bytes, plural, whole } from "../format";
+import { plural, whole } from "../format";
 import { show } from "../router";
-import { useSession } from "../session/session";
+import { measureOf } from "../stage/measure";
 import { STATES } from "../ui/Pod";
 
-export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | "workloads" | "ended">) {
-  const { nodes } = useSession();
-  const pods = nodes.value.flatMap((node) => node.pods ?? []);
+export function Headline({ picture }: { picture: Picture }) {
+  const { totals, workloads, ended, nodes } = picture;
+  const { share } = measureOf(picture.resource);
+  const pods = nodes.flatMap((node) => node.pods ?? []);
   // Kubernetes counts a pod in a crash loop as Running. Closed rows do not tell which pods those are.
-  const allOpen = nodes.value.every((node) => node.pods);
+  const allOpen = nodes.every((node) => node.pods);
   const looping = allOpen ? pods.filter((pod) => pod.state === "crash-looping").length : 0;
   const refused = workloads.filter((workload) => workload.blocked).length;
   const counted = (count: number, text: string) => (count ? [`${whole(count)} ${text}`] : []);
@@ -40,7 +41,7 @@ export function Headline({ totals, workloads, ended }: Pick<Picture, "totals" | 
       </h1>
       {totals.nodes > 0 && (
         <p>
-          {plural(totals.nodes, "node")} · {bytes(totals.requested)} of {bytes(totals.allocatable)} requested
+          {plural(totals.nodes, "node")} · {share(totals.requested, totals.allocatable)} requested
           {starting > 0 && ` · ${whole(starting)} starting`}
           {totals.nodesUnderPressure > 0 && (
             <span class="badge" data-alarm>

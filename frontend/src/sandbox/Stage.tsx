@@ -1,4 +1,5 @@
 import { FileCode, Server } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import { EndedPods, OtherObjects } from "../boards/Leftovers";
 import { PendingTray } from "../boards/PendingTray";
 import { Quotas } from "../boards/Quotas";
@@ -9,6 +10,10 @@ import type { Scene } from "../glimpse/glimpse";
 import { Nodes } from "../nodes/Nodes";
 import { show } from "../router";
 import { SessionContext, useSession } from "../session/session";
+import { BindNotice } from "../stage/BindNotice";
+import { CarriedPod } from "../stage/CarriedPod";
+import { StageTools } from "../stage/StageTools";
+import { useTravel } from "../stage/travel";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Text";
 import { AddNodeButton } from "./AddNode";
@@ -18,10 +23,12 @@ export function Stage() {
   const session = useSession();
   const glimpse = session.glimpse.value;
   const scenes: Scene[] = glimpse?.scenes ?? [{ session }];
+  const stage = useRef<HTMLElement>(null);
+  useTravel(stage, glimpse ? null : session.drawn.value);
   return (
     <>
       <Banner />
-      <main class="stage" data-still={!!glimpse} tabIndex={glimpse ? 0 : undefined}>
+      <main ref={stage} class="stage" data-still={!!glimpse} tabIndex={glimpse ? 0 : undefined}>
         {/* Without keys the same bars draw the present and a glimpse, and so slide from one to the other. */}
         {scenes.map(({ session, name, changes }) => (
           <SessionContext.Provider value={session}>
@@ -33,24 +40,32 @@ export function Stage() {
             </ChangesContext.Provider>
           </SessionContext.Provider>
         ))}
+        <CarriedPod />
+        <BindNotice />
       </main>
     </>
   );
 }
 
 function Cluster() {
-  const picture = useSession().picture.value;
+  const { drawn, filter } = useSession();
+  const picture = drawn.value;
   if (!picture) return <Loading>Drawing the cluster</Loading>;
-  const { totals, quotas, workloads, pending, ended, others } = picture;
+  const { totals, quotas, workloads, ended, others } = picture;
   return (
     <>
-      <Headline totals={totals} workloads={workloads} ended={ended} />
-      {totals.nodes ? <Nodes totals={totals} /> : <NoNodes />}
+      <Headline picture={picture} />
+      {!totals.nodes && filter.isOn.value && <StageTools picture={picture} />}
+      {totals.nodes ? <Nodes picture={picture} /> : <NoNodes />}
       {totals.quotas > 0 && <Quotas quotas={quotas} total={totals.quotas} workloads={workloads} />}
-      {totals.nodes + totals.pending > 0 && <PendingTray pods={pending} total={totals.pending} />}
-      {totals.ended > 0 && <EndedPods pods={ended} total={totals.ended} />}
-      {totals.workloads > 0 && <Workloads workloads={workloads} total={totals.workloads} />}
-      {totals.others > 0 && <OtherObjects objects={others} total={totals.others} />}
+      {totals.nodes + totals.pending > 0 && <PendingTray picture={picture} />}
+      {totals.ended > 0 && <EndedPods pods={ended.filter(filter.matchesPod)} total={totals.ended} />}
+      {totals.workloads > 0 && (
+        <Workloads workloads={workloads.filter(filter.matchesObject)} total={totals.workloads} />
+      )}
+      {totals.others > 0 && (
+        <OtherObjects objects={others.filter(filter.matchesObject)} total={totals.others} />
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Curve, Playback } from "../api/types";
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const CALM_TICK_MS = 1000;
 
 export function valueAt(curve: Curve, time: number): number {

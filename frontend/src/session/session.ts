@@ -1,31 +1,39 @@
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { SandboxClient } from "../api/client";
+import { chosenResource, MEMORY } from "../api/resource";
 import { Stream } from "../api/stream";
-import type {
-  Classroom,
-  FeedItem,
-  NodeRow,
-  Picture,
-  Playback,
-  SandboxInfo,
-  StreamMessage,
-} from "../api/types";
+import type { Classroom, FeedItem, Picture, Playback, SandboxInfo, StreamMessage } from "../api/types";
 import type { Glimpse } from "../glimpse/glimpse";
+import { Filter } from "../stage/filter";
 import { Clock, valueAt } from "./clock";
 import { Controls } from "./controls";
 
 export const FEED_LENGTH = 200;
 const GHOSTS_KEPT = 100;
 
-/** A pod that was ended on a node. `size` is 0 unless this page saw it alive. */
-export type Ghost = FeedItem & { size: number };
+/** A pod that was ended on a node. Its `size` and `workload` are known if this page saw it alive. */
+export type Ghost = FeedItem & { size: number; workload: string };
+
+/** The picture that a message leaves. The first message of a connection holds every field. */
+function updated(picture: Picture | null, { picture: fields, nodeNames, changedNodes }: StreamMessage) {
+  let nodes = picture?.nodes ?? [];
+  if (nodeNames || changedNodes.length) {
+    const rows = new Map([...nodes, ...changedNodes].map((row) => [row.name, row]));
+    nodes = (nodeNames ?? [...rows.keys()]).flatMap((name) => rows.get(name) ?? []);
+  }
+  return { ...picture, ...fields, nodes } as Picture;
+}
 
 /** What this page knows of one sandbox, kept current by the stream. */
 export class Session {
-  readonly picture = signal<Omit<Picture, "nodes"> | null>(null);
-  readonly nodes = signal<NodeRow[]>([]);
+  /** While the session is live, this, `nodes` and `pods` measure memory, whatever the bars show. */
+  readonly picture = signal<Picture | null>(null);
+  readonly nodes = computed(() => this.picture.value?.nodes ?? []);
+  private readonly otherResource = signal<Picture | null>(null);
+  /** What the stage draws, in amounts of its `resource`. */
+  readonly drawn = computed(() => this.otherResource.value ?? this.picture.value);
   readonly feed = signal<FeedItem[]>([]);
   readonly ghosts = signal<Ghost[]>([]);
   readonly playback = signal<Playback>({
@@ -47,6 +55,10 @@ export class Session {
   /** What the stage shows in place of the present, if anything. */
   readonly glimpse = signal<Glimpse | null>(null);
   readonly openNodes = signal<string[]>([]);
+  /** A filter has to see the pods of closed rows too. */
+  private readonly nodesWithPods = computed(() =>
+    (this.filter.isOn.value ? this.nodes.value.map(({ name }) => name) : this.openNodes.value).join(),
+  );
   readonly clock = new Clock();
   readonly stream: Stream;
   readonly controls: Controls;
@@ -69,6 +81,7 @@ export class Session {
     readonly info: SandboxInfo,
     /** It holds one picture of another time, and follows nothing. */
     readonly isStill = false,
+    readonly filter = new Filter(),
   ) {
     this.stream = new Stream(client, (message) => batch(() => this.receive(message)));
     this.controls = new Controls(client, this.playback);
@@ -76,22 +89,46 @@ export class Session {
 
   /** Starts following the sandbox, and returns the way to stop. */
   follow() {
-    this.stream.connect();
+    const disconnect = this.connect(this.stream);
+    const stopMeasuring = effect(() => this.followResource(chosenResource.value));
     const stopWatching = this.stream.status.subscribe((status) => {
       if (status !== "live") this.clock.stop();
     });
     return () => {
       stopWatching();
-      this.stream.close();
+      stopMeasuring();
+      disconnect();
       this.clock.stop();
+      chosenResource.value = MEMORY;
     };
   }
 
+  private connect(stream: Stream) {
+    const stopAsking = this.nodesWithPods.subscribe((names) =>
+      stream.showPodsOf(names ? names.split(",") : []),
+    );
+    stream.connect();
+    return () => {
+      stopAsking();
+      stream.close();
+    };
+  }
+
+  /** Another resource comes on a stream of its own, since the panels go on showing memory. */
+  private followResource(resource: string) {
+    if (resource === MEMORY) {
+      this.otherResource.value = null;
+      return undefined;
+    }
+    const receive = (message: StreamMessage) =>
+      (this.otherResource.value = updated(this.otherResource.value, message));
+    return this.connect(new Stream(this.client, receive, resource));
+  }
+
   /** A picture of another time or branch, for the same components to draw. */
-  still({ nodes, ...picture }: Picture) {
-    const still = new Session(this.client, { ...this.info, canEdit: false }, true);
+  still(picture: Picture) {
+    const still = new Session(this.client, { ...this.info, canEdit: false }, true, this.filter);
     still.picture.value = picture;
-    still.nodes.value = nodes;
     still.clock.now.value = picture.now;
     return still;
   }
@@ -99,18 +136,12 @@ export class Session {
   toggleNode(name: string) {
     const open = this.openNodes.value;
     this.openNodes.value = open.includes(name) ? open.filter((other) => other !== name) : [...open, name];
-    this.stream.showPodsOf(this.openNodes.value);
   }
 
   private receive(message: StreamMessage) {
-    // The first message of a connection holds every field.
-    const picture = { ...this.picture.value, ...message.picture } as Picture;
+    const picture = updated(this.picture.value, message);
     if (message.rewound) this.forgetEvents();
     if (message.feed.length) this.record(message.feed);
-    if (message.nodeNames || message.changedNodes.length) {
-      const rows = new Map([...this.nodes.value, ...message.changedNodes].map((row) => [row.name, row]));
-      this.nodes.value = (message.nodeNames ?? [...rows.keys()]).flatMap((name) => rows.get(name) ?? []);
-    }
     this.picture.value = picture;
     this.playback.value = message.playback;
     if (message.classroom) this.classroom.value = message.classroom;
@@ -133,7 +164,7 @@ export class Session {
       .filter((item) => item.ending)
       .map((item) => {
         const pod = this.pods.value.find((pod) => pod.namespace === item.namespace && pod.name === item.name);
-        return { ...item, size: pod ? valueAt(pod.usage, item.at) : 0 };
+        return { ...item, size: pod ? valueAt(pod.usage, item.at) : 0, workload: pod?.workload ?? "" };
       });
     if (ghosts.length) this.ghosts.value = [...this.ghosts.value, ...ghosts].slice(-GHOSTS_KEPT);
   }

@@ -72,7 +72,13 @@ export function PodName({ pod, amount, children }: NameProps) {
 export function PodChip({ pod, children }: { pod: PodMark; children?: ComponentChildren }) {
   const ref = podRef(pod);
   return (
-    <button class="chip" title={pod.name} aria-pressed={isShown(ref)} onClick={() => show(ref)}>
+    <button
+      class="chip"
+      data-pod={podKey(pod)}
+      title={pod.name}
+      aria-pressed={isShown(ref)}
+      onClick={() => show(ref)}
+    >
       <QosTag qos={pod.qos} />
       <PodName pod={pod} />
       {children}
