@@ -8,7 +8,8 @@ from tests.browser.driving import button, deployment, node, pod, region, segment
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 COUNT_FLIGHTS = """() => {
   window.flights = 0;
-  const count = ({ addedNodes }) => (flights += [...addedNodes].filter((n) => n.className === "flyer").length);
+  const isFlyer = (node) => node.className === "flyer";
+  const count = ({ addedNodes }) => (flights += [...addedNodes].filter(isFlyer).length);
   new MutationObserver((changes) => changes.forEach(count)).observe(document.body, { childList: true });
 }"""
 
@@ -72,6 +73,14 @@ def test_gpus_are_drawn_as_requests_alone(page, box):
     expect(page.locator(".lane.used")).to_have_count(0)
 
 
+def test_the_past_is_drawn_in_the_chosen_resource(page, box):
+    visit(page, box, node(), asking("web", cpu="1500m"))
+    page.get_by_role("radio", name="CPU").check()
+    button(page, "History").click()
+    page.get_by_role("button", name="Applied").click()
+    expect(page.locator("[data-still=true] .headline")).to_contain_text("0 of 4 cores requested")
+
+
 def test_a_filter_fades_other_pods_and_narrows_the_lists(page, box):
     visit(page, box, node(), deployment("web", 1), deployment("db", 1), pod("huge", "9Gi"))
     page.get_by_label("Namespace or workload").select_option(label="web (Deployment)")
@@ -95,9 +104,9 @@ def test_a_filter_finds_pods_in_closed_rows(page, box):
 def test_dragging_a_pending_pod_binds_it_and_escape_cancels(page, box):
     visit(page, box, node("small", "1Gi"), node("large"), pod("web", "2Gi", schedulerName="mine"))
     carry(page, to="small")
-    expect(page.locator(".drop-target")).to_have_text(["short of memory", "requests fit"])
+    expect(page.locator(".landing")).to_have_text(["short of memory", "requests fit"])
     page.keyboard.press("Escape")
-    expect(page.locator(".drop-target")).to_have_count(0)
+    expect(page.locator(".landing")).to_have_count(0)
     page.mouse.up()
     carry(page, to="large")
     page.mouse.up()
@@ -129,7 +138,7 @@ def test_the_keyboard_binds_a_pod_that_the_scheduler_could_not_place(page, box):
 def test_a_viewer_cannot_pick_a_pod_up(page, box):
     visit(page, box, node(), pod("web", schedulerName="mine"), token=box.view_token)
     carry(page, to="node1")
-    expect(page.locator(".drop-target, .bind")).to_have_count(0)
+    expect(page.locator(".landing, .bind")).to_have_count(0)
     page.mouse.up()
     assert bound_to(box) == [None]
 

@@ -16,7 +16,8 @@ export function Board({ title, shown, total, class: name = "", children }: Props
   return (
     <section class={`board ${name}`} aria-label={title} data-empty={total === 0}>
       <h2>
-        {title} <span class="count">{whole(total)}</span> <Showing shown={shown} total={total} />
+        {title} <span class="count">{whole(total)}</span>{" "}
+        {shown > 0 && <Showing shown={shown} total={total} />}
       </h2>
       {shown === 0 && total > 0 ? <p class="hint">None matches the filter.</p> : children}
     </section>

@@ -12,7 +12,7 @@ import { Chips } from "../ui/Chips";
 import { StateBadge } from "../ui/Pod";
 import { Showing } from "../ui/Text";
 import { Ghosts } from "./Ghosts";
-import { EvictionRank, RequestedLane, UsedLane } from "./Lanes";
+import { EvictionRank, RequestedLane, unknownUsage, UsedLane } from "./Lanes";
 import { footprint, reserved, widthOn, type Scale } from "./scale";
 import { Thresholds } from "./Thresholds";
 
@@ -150,11 +150,17 @@ function Figures({ node, measure }: { node: NodeRow; measure: Measure }) {
       {measure.hasUsage && (
         <>
           <p class="figure-used">
-            <b>
-              {node.pods?.some((pod) => pod.assumed && pod.request > 0) && "≈"}
-              {measure.format(clock.read(node.used))}
-            </b>{" "}
-            used
+            {unknownUsage(node, measure) ? (
+              "usage not stated"
+            ) : (
+              <>
+                <b>
+                  {node.pods?.some((pod) => pod.assumed && pod.request > 0) && "≈"}
+                  {measure.format(clock.read(node.used))}
+                </b>{" "}
+                used
+              </>
+            )}
           </p>
           <p class="figure-limits">
             {node.limits > 0 && `limits ${limits}`}

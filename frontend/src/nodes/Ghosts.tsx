@@ -6,7 +6,7 @@ import { peak, widthOn, type Scale } from "./scale";
 
 const LINGER_MS = 3_600_000;
 const MOST_ON_A_NODE = 3;
-const LABEL_REM = 10;
+const LABEL_REM = 13;
 
 /** Pods lately ended here. They haunt the free part of the used lane, or stand above it if that is short
  * or not memory, which is what their sizes are known in. */

@@ -115,7 +115,7 @@ export function UsedLane({ node, scale, pods }: LaneProps) {
 }
 
 /** Why a lane is empty, where that could be taken for a measurement. */
-function unknownUsage(node: NodeRow, { resource, isMemory }: Measure) {
+export function unknownUsage(node: NodeRow, { resource, isMemory }: Measure) {
   if (!node.pods?.length) return "";
   if (resource === DISK)
     return peak(node.used) ? "" : "No disk usage is stated for these pods, and none is assumed.";

@@ -45,7 +45,7 @@ export function Nodes({ picture }: { picture: Picture }) {
         <div class="axis" ref={axis} aria-hidden="true">
           {ticks(scale).map((tick) => (
             <span data-last={tick > 0.96 * scale.length} style={{ left: percent(tick, scale.length) }}>
-              {measure.format(tick)}
+              {tick ? measure.format(tick) : "0"}
             </span>
           ))}
         </div>

@@ -10,7 +10,7 @@ export interface Scale {
 
 export const widthOn = (scale: Scale, amount: number) => (amount / scale.length) * scale.rem;
 
-const TICK_GAP_REM = 5;
+const TICK_GAP_REM = 5.5;
 
 export function ticks(scale: Scale) {
   const step = scale.measure.roundUp((scale.length * TICK_GAP_REM) / Math.max(scale.rem, 1));

@@ -9,7 +9,7 @@ export function DropVerdict({ node }: { node: NodeRow }) {
   if (!pod) return null;
   const { fits, words } = fitOf(pod, node);
   return (
-    <span class="drop-target" data-fits={fits} data-hovered={hoveredNode.value === node.name}>
+    <span class="landing" data-fits={fits} data-hovered={hoveredNode.value === node.name}>
       <span class="badge" data-alarm={!fits}>
         {fits ? <Check /> : <OctagonX />} <span class="clip">{words}</span>
       </span>

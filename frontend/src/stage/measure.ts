@@ -25,11 +25,11 @@ function oneTwoOrFive(amount: number) {
   return decade * ([1, 2, 5].find((factor) => decade * factor >= amount) ?? 10);
 }
 
-const IN_BYTES = {
-  format: bytes,
-  share: (part: number, total: number) => `${bytes(part)} of ${bytes(total)}`,
-  roundUp: powerOfTwo,
-};
+function inBytes(noun: string) {
+  const named = noun === MEMORY ? "" : ` ${noun}`;
+  const share = (part: number, total: number) => `${bytes(part)} of ${bytes(total)}${named}`;
+  return { noun, format: bytes, share, roundUp: powerOfTwo };
+}
 
 const inCores = (millicores: number) => `${cores(millicores)} ${millicores === 1000 ? "core" : "cores"}`;
 
@@ -47,11 +47,12 @@ function counted(noun: string, unit?: string) {
 }
 
 export function measureOf(resource: string): Measure {
-  const plain = { resource, title: resource, noun: resource, isMemory: false, hasUsage: false };
-  if (resource === MEMORY) return { ...plain, ...IN_BYTES, title: "Memory", isMemory: true, hasUsage: true };
+  const plain = { resource, title: resource, isMemory: false, hasUsage: false };
+  if (resource === MEMORY)
+    return { ...plain, ...inBytes(resource), title: "Memory", isMemory: true, hasUsage: true };
   if (resource === "cpu") return { ...plain, ...IN_MILLICORES, title: "CPU", noun: "CPU", hasUsage: true };
-  if (resource === DISK) return { ...plain, ...IN_BYTES, title: "Disk", noun: "disk", hasUsage: true };
+  if (resource === DISK) return { ...plain, ...inBytes("disk"), title: "Disk", hasUsage: true };
   if (resource === "pods") return { ...plain, ...counted("pod slots", "slot"), title: "Pods" };
-  if (resource.startsWith("hugepages-")) return { ...plain, ...IN_BYTES };
+  if (resource.startsWith("hugepages-")) return { ...plain, ...inBytes(resource) };
   return { ...plain, ...counted(resource, resource.endsWith("/gpu") ? "GPU" : undefined) };
 }
