@@ -18,6 +18,8 @@ from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.formats.yaml_out import to_yaml
 
+_ROLLED_OUT = ("deployment", "statefulset", "daemonset")
+
 
 def kubectl(sim: Simulation, action: Json) -> list[str]:
     """For a POSIX shell. What kubectl cannot do is a comment, and what only a sandbox has is left out."""
@@ -101,8 +103,27 @@ def _patch(subject: list[str], patch: Json) -> str:
         return _line("cordon" if spec["unschedulable"] else "uncordon", name)
     if list(spec) == ["replicas"]:
         return _line("scale", *subject, f"--replicas={spec['replicas']}")
+    if (
+        word in _ROLLED_OUT
+        and list(spec) == ["template"]
+        and (command := _rollout(subject, spec["template"]))
+    ):
+        return command
     # Custom resources, whose word has their group in it, take no strategic merge patch.
     return _line("patch", *subject, *(["--type", "merge"] if "." in word else []), "-p", _compact(patch))
+
+
+def _rollout(subject: list[str], template: object) -> str:
+    """The short command for a patch that only restarts, or only sets one image."""
+    word, name, *scope = subject
+    match template:
+        case {"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": str(), **a}, **b}, **c}:
+            if not (a or b or c):
+                return _line("rollout", "restart", f"{word}/{name}", *scope)
+        case {"spec": {"containers": [{"name": str(container), "image": str(image), **a}], **b}, **c}:
+            if not (a or b or c):
+                return _line("set", "image", f"{word}/{name}", f"{container}={image}", *scope)
+    return ""
 
 
 def _apply(objects: list[Json]) -> list[str]:

@@ -1609,10 +1609,15 @@ export interface components {
         };
         /** Story */
         Story: {
+            exists: boolean;
             sentences: string[];
             pods: components["schemas"]["PodMark"][];
             podCount: number;
             silent: boolean;
+            silentInZone: number;
+            zoneSize: number;
+            replicas: number | null;
+            template: components["schemas"]["Template"] | null;
         };
         /**
          * StreamMessage
@@ -1668,6 +1673,25 @@ export interface components {
         /** Taught */
         Taught: {
             scenario: Record<string, unknown>;
+        };
+        /**
+         * Template
+         * @description What a workload's next pod would be given, for forms to start from.
+         */
+        Template: {
+            containers: components["schemas"]["TemplateContainer"][];
+            priority: number | null;
+        };
+        /** TemplateContainer */
+        TemplateContainer: {
+            name: string;
+            image: string;
+            requests: {
+                [key: string]: string;
+            };
+            limits: {
+                [key: string]: string;
+            };
         };
         /** Text */
         Text: {

@@ -9,7 +9,7 @@ import { STATES } from "../ui/Pod";
 import { Ticked } from "../ui/Text";
 import { PanelHeader } from "./PanelHeader";
 
-const WORDINGS = [
+export const WORDINGS = [
   [false, "Plain words"],
   [true, "Kubernetes’ words"],
 ] as const;

@@ -1,13 +1,15 @@
 import { Pencil } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { ApiError, messageOf } from "../api/http";
 import type { ObjectRef } from "../api/types";
 import { CodeView } from "../editor/CodeView";
 import { show } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { Choice } from "../ui/Choice";
 import { useLoaded } from "../ui/hooks";
 import { Alarm, Loading } from "../ui/Text";
-import { Feed } from "./Feed";
+import { Feed, WORDINGS } from "./Feed";
 
 export const isGone = (error: unknown) => error instanceof ApiError && error.status === 404;
 
@@ -16,10 +18,21 @@ export function NotLoaded({ error }: { error: unknown }) {
   return isGone(error) ? <p>It does not exist now.</p> : <Alarm>{messageOf(error)}</Alarm>;
 }
 
-export function EventsTab({ object, verbatim = true }: { object: ObjectRef; verbatim?: boolean }) {
+export function EventsTab({ object, verbatim: atFirst = true }: { object: ObjectRef; verbatim?: boolean }) {
   const { client, revision } = useSession();
-  const { value, error } = useLoaded(() => client.events(object), revision.value);
-  return value ? <Feed items={value} verbatim={verbatim} /> : <NotLoaded error={error} />;
+  const [verbatim, setVerbatim] = useState(atFirst);
+  // Asked for by its name, a pod's own events are quicker to find.
+  const load = () => (object.kind === "Pod" ? client.events(object) : client.storyEvents(object));
+  const { value, error } = useLoaded(load, revision.value);
+  if (!value) return <NotLoaded error={error} />;
+  return (
+    <>
+      {value.length > 0 && (
+        <Choice label="Wording" options={WORDINGS} value={verbatim} onChoose={setVerbatim} />
+      )}
+      <Feed items={value} verbatim={verbatim} />
+    </>
+  );
 }
 
 export function YamlTab({ object }: { object: ObjectRef }) {

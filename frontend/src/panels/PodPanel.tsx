@@ -3,18 +3,25 @@ import { useState } from "preact/hooks";
 import { WhyButton } from "../advice/WhyButton";
 import type { ObjectRef, PodMark } from "../api/types";
 import { bytes, MiB, plural } from "../format";
+import { deletion } from "../forms/actions";
+import { LeakButton } from "../forms/LeakButton";
+import { ButtonCommands } from "../forms/Spelling";
+import { nodeRef } from "../router";
 import { usagePace } from "../session/controls";
 import { useSession } from "../session/session";
-import { IconButton } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { Countdown } from "../ui/Countdown";
 import { useLoaded } from "../ui/hooks";
 import { isAlive, isTroubled, podKey, QosTag, StateBadge } from "../ui/Pod";
+import { InNamespace, ObjectLink } from "./ObjectLink";
 import { EventsTab, isGone, NotLoaded, YamlTab } from "./ObjectTabs";
+import { OneClick } from "./OneClick";
 import { PanelHeader } from "./PanelHeader";
+import { UsageTab } from "./UsageTab";
 import { Evidence, Verdict } from "./Why";
 
-const TABS = ["Why", "Events", "YAML"].map((name) => [name, name] as const);
+const TABS = ["Why", "Usage", "Events", "YAML"].map((name) => [name, name] as const);
+const GONE_TABS = ["Events", "Usage"].map((name) => [name, name] as const);
 const PACES = [
   [0, "At once"],
   [60, "Over 1 min"],
@@ -23,7 +30,7 @@ const PACES = [
 
 export function PodPanel({ object }: { object: ObjectRef }) {
   const session = useSession();
-  const { client, revision, info, controls, pods, picture } = session;
+  const { client, revision, info, pods, picture } = session;
   const [tab, setTab] = useState("Why");
   const drawn = pods.value.find((pod) => podKey(pod) === podKey(object));
   // With every pod in the picture, one that is missing from it is gone, and there is no need to ask.
@@ -34,26 +41,32 @@ export function PodPanel({ object }: { object: ObjectRef }) {
   );
   if (picture.value && (missing || isGone(error))) return <GonePod object={object} />;
   const pod = drawn ?? value?.pod;
+  const remove = { icon: Trash2, label: "Delete pod", action: deletion(object) };
   return (
     <section class="panel" aria-label={`Pod ${object.name} in detail`}>
       <PanelHeader title={object.name}>{pod && <PodFacts pod={pod} />}</PanelHeader>
-      <div class="buttons pod-tools">
-        <Choice label="Show" options={TABS} value={tab} onChoose={setTab} />
+      <div class="buttons tools">
         {pod && isTroubled(pod) && <WhyButton about={object} />}
-        {info.canEdit && (
-          <IconButton icon={Trash2} label="Delete pod" onClick={() => controls.remove(object)} />
+        {info.canEdit && pod && value && (
+          <LeakButton name={pod.name} pods={[pod]} containers={value.containers} />
         )}
+        {info.canEdit && <OneClick {...remove} />}
       </div>
+      {info.canEdit && <ButtonCommands buttons={[remove]} />}
+      <Choice label="Show" options={TABS} value={tab} onChoose={setTab} />
       {tab === "Why" &&
         (value && pod ? (
           <>
             <Verdict explanation={value} />
-            {info.canEdit && isAlive(pod) && <UsageSlider pod={pod} />}
+            {info.canEdit && isAlive(pod) && picture.value?.resource === "memory" && (
+              <UsageSlider pod={pod} />
+            )}
             <Evidence explanation={value} />
           </>
         ) : (
           <NotLoaded error={error} />
         ))}
+      {tab === "Usage" && <UsageTab object={object} />}
       {tab === "Events" && <EventsTab object={object} />}
       {tab === "YAML" && <YamlTab object={object} />}
     </section>
@@ -61,23 +74,24 @@ export function PodPanel({ object }: { object: ObjectRef }) {
 }
 
 function GonePod({ object }: { object: ObjectRef }) {
+  const [tab, setTab] = useState("Events");
   return (
     <section class="panel" aria-label={`Pod ${object.name} in detail`}>
       <PanelHeader title={object.name}>
         <span class="hint">There is no such pod now. This is what happened to it.</span>
       </PanelHeader>
-      <EventsTab object={object} verbatim={false} />
+      <Choice label="Show" options={GONE_TABS} value={tab} onChoose={setTab} />
+      {tab === "Events" ? <EventsTab object={object} verbatim={false} /> : <UsageTab object={object} />}
     </section>
   );
 }
 
 function PodFacts({ pod }: { pod: PodMark }) {
+  const [kind, owner] = pod.workload.split("/");
   const facts = [
-    pod.node && `on ${pod.node}`,
     pod.node && (pod.scheduler ? `placed by ${pod.scheduler}` : "placed with no scheduler"),
     `priority ${pod.priority}`,
     pod.restarts > 0 && plural(pod.restarts, "restart"),
-    pod.namespace !== "default" && `namespace ${pod.namespace}`,
   ];
   return (
     <>
@@ -85,7 +99,21 @@ function PodFacts({ pod }: { pod: PodMark }) {
       <span>
         <QosTag qos={pod.qos} /> {pod.qos}
       </span>
-      <span class="hint">{facts.filter(Boolean).join(" · ")}</span>
+      <span class="hint">
+        {kind && owner && (
+          <>
+            of <ObjectLink object={{ kind, namespace: pod.namespace, name: owner }} />{" "}
+          </>
+        )}
+        <InNamespace name={pod.namespace} />
+        {pod.node && (
+          <>
+            {" "}
+            on <ObjectLink object={nodeRef(pod.node)} />
+          </>
+        )}
+        {facts.map((fact) => fact && ` · ${fact}`)}
+      </span>
       {pod.restartAt !== null && (
         <span>
           restarts in <Countdown to={pod.restartAt} />

@@ -44,7 +44,7 @@ export function Evidence({ explanation }: Props) {
   );
 }
 
-function Heads({ names }: { names: string[] }) {
+export function Heads({ names }: { names: string[] }) {
   return (
     <thead>
       <tr>

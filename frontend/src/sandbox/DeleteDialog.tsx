@@ -1,5 +1,7 @@
 import { Trash2 } from "lucide-preact";
 import type { ObjectRef } from "../api/types";
+import { deletion } from "../forms/actions";
+import { Command } from "../forms/Spelling";
 import { isShown, show } from "../router";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
@@ -14,6 +16,7 @@ export function DeleteDialog({ object, onClose }: { object: ObjectRef; onClose: 
   return (
     <Dialog title={`Delete ${object.kind} ${object.name}?`} onClose={onClose}>
       <p>Any pods that belong to it go too.</p>
+      <Command title="As kubectl" action={deletion(object)} />
       <form method="dialog" class="buttons" onSubmit={remove}>
         <Button type="submit" look="primary" icon={Trash2}>
           Delete

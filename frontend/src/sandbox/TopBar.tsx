@@ -10,11 +10,11 @@ import {
   type LucideIcon,
 } from "lucide-preact";
 import type { Shell } from "../console/shell";
+import { AddButton } from "../forms/AddButton";
 import { panel, show, type Tool } from "../router";
 import { useSession } from "../session/session";
 import { Brand, ThemeButton } from "../ui/Brand";
 import { Button } from "../ui/Button";
-import { AddNodeButton } from "./AddNode";
 import { ShareButton } from "./Share";
 
 export function TopBar({ title, shell }: { title: string; shell: Shell }) {
@@ -29,7 +29,7 @@ export function TopBar({ title, shell }: { title: string; shell: Shell }) {
         </span>
       )}
       <nav aria-label="Sandbox">
-        {canEdit && <AddNodeButton look="quiet" label="Add node" />}
+        {canEdit && <AddButton />}
         {canEdit && <ToolButton tool="yaml" icon={FileCode} label="YAML" />}
         {canEdit && <ToolButton tool="import" icon={FolderInput} label="Import" />}
         <Button
