@@ -103,27 +103,28 @@ def _patch(subject: list[str], patch: Json) -> str:
         return _line("cordon" if spec["unschedulable"] else "uncordon", name)
     if list(spec) == ["replicas"]:
         return _line("scale", *subject, f"--replicas={spec['replicas']}")
-    if (
-        word in _ROLLED_OUT
-        and list(spec) == ["template"]
-        and (command := _rollout(subject, spec["template"]))
-    ):
+    if word in _ROLLED_OUT and (command := _rollout(subject, spec)):
         return command
     # Custom resources, whose word has their group in it, take no strategic merge patch.
     return _line("patch", *subject, *(["--type", "merge"] if "." in word else []), "-p", _compact(patch))
 
 
-def _rollout(subject: list[str], template: object) -> str:
+def _rollout(subject: list[str], spec: Json) -> str:
     """The short command for a patch that only restarts, or only sets one image."""
     word, name, *scope = subject
-    match template:
-        case {"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": str(), **a}, **b}, **c}:
-            if not (a or b or c):
-                return _line("rollout", "restart", f"{word}/{name}", *scope)
-        case {"spec": {"containers": [{"name": str(container), "image": str(image), **a}], **b}, **c}:
-            if not (a or b or c):
-                return _line("set", "image", f"{word}/{name}", f"{container}={image}", *scope)
+    if _nothing_but(spec, "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"):
+        return _line("rollout", "restart", f"{word}/{name}", *scope)
+    match _nothing_but(spec, "template", "spec", "containers"):
+        case [{"name": str(container), "image": str(image), **more}] if not more:
+            return _line("set", "image", f"{word}/{name}", f"{container}={image}", *scope)
     return ""
+
+
+def _nothing_but(value: object, *path: str) -> object:
+    """What lies at the end of the path, unless there is anything beside it on the way."""
+    for key in path:
+        value = value[key] if isinstance(value, dict) and list(value) == [key] else None
+    return value
 
 
 def _apply(objects: list[Json]) -> list[str]:

@@ -69,7 +69,7 @@ def test_an_empty_cluster_gets_a_node_and_its_workload_is_scaled_drained_and_del
 
     button(page, "Add the first node").click()
     page.get_by_label("Memory in GiB").fill("8")
-    button(page, "Add").click()
+    button(page, "Add nodes").click()
     button(page, "Scale web up").click()
     button(page, "Scale web up").click()
     button(page, "Run until settled").click()
@@ -124,7 +124,7 @@ def test_a_view_link_follows_live_and_offers_no_way_to_edit(page, box):
     segment(page, "web").click()
     expect(page.locator(".verdict")).to_be_visible()
     expect(page.get_by_text("View only")).to_be_visible()
-    edits = re.compile("Play|Step|Run until|Add node|^YAML|Delete|Scale")
+    edits = re.compile("Play|Step|Run until|^Add|^YAML|Delete|Scale")
     expect(page.get_by_role("button", name=edits)).to_have_count(0)
     expect(page.locator(".grip, [type=range]")).to_have_count(0)
     headline(page).click()
@@ -149,7 +149,7 @@ def test_the_shared_view_link_is_read_only_and_the_recent_list_still_edits(page)
 
     page.get_by_role("link", name="kubesandbox").click()
     page.get_by_role("link", name="My cluster").click()
-    expect(button(page, "Add node")).to_be_visible()
+    expect(button(page, "Add")).to_be_visible()
 
 
 def test_a_link_with_a_wrong_token_says_so(page, box, tolerated):

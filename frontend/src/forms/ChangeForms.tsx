@@ -38,7 +38,9 @@ export function ScaleForm({ workload, replicas }: { workload: ObjectRef; replica
 /** Draws a form afresh for each container that is chosen. */
 function perContainer(Form: (props: Props & { container: Container }) => ComponentChildren) {
   return function ContainerForm(props: Props) {
-    const { containers } = props.template;
+    // As it was when the form opened, so that only what the user changes is patched.
+    const [template] = useState(props.template);
+    const { containers } = template;
     const [{ name }, bind] = useFields({ name: containers[0]?.name ?? "" });
     const container = containers.find((each) => each.name === name);
     return (
@@ -48,7 +50,7 @@ function perContainer(Form: (props: Props & { container: Container }) => Compone
             <ContainerField containers={containers} {...bind("name")} />
           </div>
         )}
-        {container && <Form key={name} {...props} container={container} />}
+        {container && <Form key={name} workload={props.workload} template={template} container={container} />}
       </>
     );
   };

@@ -48,7 +48,11 @@ export function PodPanel({ object }: { object: ObjectRef }) {
       <div class="buttons tools">
         {pod && isTroubled(pod) && <WhyButton about={object} />}
         {info.canEdit && pod && value && (
-          <LeakButton name={pod.name} pods={[pod]} containers={value.containers} />
+          <LeakButton
+            name={pod.name}
+            pods={[pod]}
+            containers={value.containers.toSorted((a, b) => b.usage - a.usage)}
+          />
         )}
         {info.canEdit && <OneClick {...remove} />}
       </div>
