@@ -19,7 +19,7 @@ def test_a_pods_panel_leads_to_its_workload_and_on_to_its_namespace(page, box):
     workload = region(page, "Deployment web in detail")
     expect(workload).to_contain_text("It has 1 pod: 1 running.")
     open_tab(page, "Events")
-    open_tab(page, "Kubernetes’ words")
+    page.get_by_role("radio", name="Kubernetes").check()
     expect(workload).to_contain_text("Successfully assigned")
 
     workload.get_by_role("link", name="default").click()

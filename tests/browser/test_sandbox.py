@@ -76,7 +76,7 @@ def test_an_empty_cluster_gets_a_node_and_its_workload_is_scaled_drained_and_del
     expect(headline(page)).to_have_text("3 pods running")
     assert box.objects("Node")[0]["status"]["capacity"]["memory"] == "8Gi"
 
-    button(page, "node1").click()
+    button(page, box.names("Node")[0]).click()
     button(page, "Drain").click()
     button(page, "Run until settled").click()
     expect(headline(page)).to_have_text("0 pods running, 3 Pending")

@@ -30,7 +30,10 @@ export function ActionForm({ submit, input, actions, sample = actions, children 
   const perform = async () => {
     for (const action of await actions()) {
       const lines = (await client.act(action)).filter(isRefusal).map(({ message }) => message);
-      if (lines.length) return setFailure({ title: "Kubernetes refused", lines });
+      if (lines.length) {
+        setFailure({ title: "Kubernetes refused", lines });
+        return;
+      }
     }
     form.current?.closest("dialog")?.close();
   };
