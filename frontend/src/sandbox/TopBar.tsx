@@ -19,7 +19,7 @@ import { panel, present, sandboxPath, show, type Tool } from "../router";
 import { useSession } from "../session/session";
 import { Brand, ThemeButton } from "../ui/Brand";
 import { Button } from "../ui/Button";
-import { AddNodeButton } from "./AddNode";
+import { AddButton } from "../forms/AddButton";
 
 export function TopBar({ title, shell, lesson }: { title: string; shell: Shell; lesson?: Lesson }) {
   const { info, classroom } = useSession();
@@ -35,7 +35,7 @@ export function TopBar({ title, shell, lesson }: { title: string; shell: Shell; 
         </span>
       )}
       <nav aria-label="Sandbox">
-        {canEdit && <AddNodeButton look="quiet" label="Add node" />}
+        {canEdit && <AddButton />}
         {canEdit && <ToolButton tool="yaml" icon={FileCode} label="YAML" />}
         {canEdit && <ToolButton tool="import" icon={FolderInput} label="Import" />}
         <Button
