@@ -53,6 +53,10 @@ class When(Form, kw_only=True):
     now: Count | None = None
 
 
+class Explaining(Form, kw_only=True):
+    optional: Annotated[bool, Meta(description="If there is no such pod, answer 204 and not 404.")] = False
+
+
 class Forking(When, kw_only=True):
     student: Annotated[Line, Meta(description="A seated student's key, whose copy this is.")] = ""
 

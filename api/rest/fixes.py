@@ -29,6 +29,7 @@ class PreviewRequest(Form, kw_only=True):
 
     actions: Actions
     open: tuple[str, ...] = ()
+    resource: shapes.Line = "memory"
 
 
 class Preview(shapes.Answer):
@@ -60,9 +61,8 @@ class Previewing(SandboxView):
         """What the actions would lead to, run until settled after each. Nothing is stored."""
         form = read_form(request.data, PreviewRequest)
         seen = fixes.preview(id, form.actions)
-        return Response(
-            Preview(seen.revision, draw(seen.future, set(form.open)), seen.comparison, seen.refusals)
-        )
+        picture = draw(seen.future, set(form.open), form.resource)
+        return Response(Preview(seen.revision, picture, seen.comparison, seen.refusals))
 
 
 class Fixing(SandboxView):

@@ -92,11 +92,13 @@ class Events(SandboxView):
 
 
 class Explain(SandboxView):
-    @described("explainPod", Explanation)
+    @described("explainPod", Explanation, query=shapes.Explaining)
     def get(self, request: Request, id: str, namespace: str, name: str) -> Response:
         """Why a pod is where it is, with the scheduler's last decision on it."""
         with reading(id) as (_, sim):
             explanation = explain(sim, namespace, name)
+        if explanation is None and read_query(request, shapes.Explaining).optional:
+            return Response(status=204)
         if explanation is None:
             raise NotFound(f'There is no pod "{name}" in namespace "{namespace}".')
         return Response(explanation)

@@ -46,8 +46,7 @@ def choice(page, words):
     return page.locator(".prediction").get_by_role("button", name=words)
 
 
-def test_two_students_follow_vote_and_one_solves_the_challenge_in_a_copy(teacher, join, tolerated):
-    tolerated.append("status of 404")  # a selected pod may go while its panel is asking after it
+def test_two_students_follow_vote_and_one_solves_the_challenge_in_a_copy(teacher, join):
     first, second = join("First"), join("Second")
     button(teacher, "Next chapter").click()
     choice(first, "did not grow").click()

@@ -42,8 +42,7 @@ def seconds_on(timer):
 
 
 @pytest.mark.parametrize("slug", lessons())
-def test_a_lesson_plays_from_its_start_to_its_challenge_solved(page, slug, tolerated):
-    tolerated.append("status of 404")  # a selected pod may go while its panel is asking after it
+def test_a_lesson_plays_from_its_start_to_its_challenge_solved(page, slug):
     lesson = lessons()[slug].scenario
     open_lesson(page, lesson["title"])
     for index, chapter in enumerate(lesson["chapters"]):

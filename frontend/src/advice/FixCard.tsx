@@ -26,7 +26,7 @@ export function FixCard({ fix, triedOn, best }: Props) {
 
   const preview = async (): Promise<Glimpse> => {
     const { picture, comparison, refusals } = await session.client.preview(fix);
-    const changes = changesBetween(session.nodes.peek(), picture.nodes);
+    const changes = changesBetween(session.drawn.peek()?.nodes ?? [], picture.nodes);
     return {
       kind: "Preview",
       title,

@@ -77,9 +77,11 @@ export class SandboxClient {
     return this.call<api.Verdict>("POST", "expect/", { expect, results });
   }
 
-  explain({ namespace, name }: Omit<api.ObjectRef, "kind">) {
+  /** Null once the pod is gone, which may happen at any moment and is no error. */
+  async explain({ namespace, name }: Omit<api.ObjectRef, "kind">) {
     const path = [namespace, name].map(encodeURIComponent).join("/");
-    return this.call<api.Explanation>("GET", `pods/${path}/explain/`);
+    const answer = await send("GET", `sandboxes/${this.id}/pods/${path}/explain/?optional=true`, undefined, this.token);
+    return answer.status === 204 ? null : ((await answer.json()) as api.Explanation);
   }
 
   async events({ kind, namespace, name }: api.ObjectRef) {
@@ -108,7 +110,7 @@ export class SandboxClient {
   }
 
   preview({ actions }: api.Fix) {
-    return this.call<api.Preview>("POST", "preview/", { actions });
+    return this.call<api.Preview>("POST", "preview/", { actions, resource: chosenResource.peek() });
   }
 
   /** Refused if anyone has acted since `revision`, on which the fix was tried. */

@@ -10,9 +10,9 @@ import { NumberField, SelectField, useFields } from "./Fields";
 const MOST_SPELLED = 5;
 
 export function NodeForm() {
-  const { client, nodes, picture } = useSession();
+  const { client, nodes } = useSession();
   const { value: drafts, error } = useLoaded(() => client.draftNodes(""));
-  const lastSize = picture.peek()?.resource === "memory" && nodes.peek().at(-1)?.capacity;
+  const lastSize = nodes.peek().at(-1)?.capacity;
   const [values, bind] = useFields({
     preset: "",
     cpus: String(READY_MADE.cpus),

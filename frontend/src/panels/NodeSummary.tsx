@@ -3,8 +3,8 @@ import { bytes, cores, whole } from "../format";
 import { useSession } from "../session/session";
 
 export function NodeSummary({ node }: { node: NodeRow }) {
-  const { clock, picture } = useSession();
-  const memory = {
+  const { clock } = useSession();
+  const facts = {
     "Memory capacity": bytes(node.capacity),
     "Allocatable to pods": bytes(node.allocatable),
     Requested: bytes(node.requested),
@@ -12,10 +12,6 @@ export function NodeSummary({ node }: { node: NodeRow }) {
     "Used outside pods": bytes(clock.read(node.system)),
     "Soft eviction past": node.softLine !== null && bytes(node.softLine),
     "Hard eviction past": node.hardLine < node.capacity && bytes(node.hardLine),
-  };
-  const facts = {
-    // A row holds amounts of whichever resource the bars show.
-    ...(picture.value?.resource === "memory" && memory),
     "CPU requested": `${cores(node.cpuRequested)} of ${cores(node.cpuAllocatable)}`,
     Pods: whole(node.podCount),
     Zone: node.zone,

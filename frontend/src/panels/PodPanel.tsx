@@ -14,7 +14,7 @@ import { Countdown } from "../ui/Countdown";
 import { useLoaded } from "../ui/hooks";
 import { isAlive, isTroubled, podKey, QosTag, StateBadge } from "../ui/Pod";
 import { InNamespace, ObjectLink } from "./ObjectLink";
-import { EventsTab, isGone, NotLoaded, YamlTab } from "./ObjectTabs";
+import { EventsTab, NotLoaded, YamlTab } from "./ObjectTabs";
 import { OneClick } from "./OneClick";
 import { PanelHeader } from "./PanelHeader";
 import { UsageTab } from "./UsageTab";
@@ -39,7 +39,7 @@ export function PodPanel({ object }: { object: ObjectRef }) {
     async () => (missing ? undefined : client.explain(object)),
     revision.value,
   );
-  if (picture.value && (missing || isGone(error))) return <GonePod object={object} />;
+  if (picture.value && (missing || value === null)) return <GonePod object={object} />;
   const pod = drawn ?? value?.pod;
   const remove = { icon: Trash2, label: "Delete pod", action: deletion(object) };
   return (
@@ -62,9 +62,7 @@ export function PodPanel({ object }: { object: ObjectRef }) {
         (value && pod ? (
           <>
             <Verdict explanation={value} />
-            {info.canEdit && isAlive(pod) && picture.value?.resource === "memory" && (
-              <UsageSlider pod={pod} />
-            )}
+            {info.canEdit && isAlive(pod) && <UsageSlider pod={pod} />}
             <Evidence explanation={value} />
           </>
         ) : (

@@ -16,7 +16,7 @@ import { StageTools } from "../stage/StageTools";
 import { useTravel } from "../stage/travel";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Text";
-import { AddNodeButton } from "./AddNode";
+import { AddNodeButton } from "../forms/AddNodeButton";
 import { Headline } from "./Headline";
 
 export function Stage() {

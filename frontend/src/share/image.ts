@@ -12,7 +12,7 @@ async function stylesheet() {
   return `${rules.join("\n").replace(/url\("[^"]*\.woff2"\)/, `url("data:font/woff2;base64,${font}")`)}
     :root { font-size: ${fontSize}; color-scheme: ${colorScheme} }
     * { animation: none !important }
-    :is(.button, :has(> input), .stage-tools, [role="slider"]):not(fieldset) { visibility: hidden }`;
+    .button, .stepper, .stage-tools, [role="slider"] { display: none }`;
 }
 
 /** The whole stage, with what is scrolled out of sight. */

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-preact";
-import { FormButton } from "../forms/FormButton";
-import { NodeForm } from "../forms/NodeForm";
+import { FormButton } from "./FormButton";
+import { NodeForm } from "./NodeForm";
 
 export function AddNodeButton({ look, label }: { look: "primary" | "quiet"; label: string }) {
   return (
