@@ -10,7 +10,7 @@ from sandbox.engine.events import Event
 from sandbox.engine.records import SECOND
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
-from sandbox.slices import LOST_SECONDS, cause_of, run_slice
+from sandbox.slices import LOST_SECONDS, cause_of, run_slice, run_to_event
 from sandbox.store import anchor, hints
 from sandbox.store.turns import Overtaken, changing, locked
 
@@ -56,22 +56,23 @@ def _switch(sandbox: Sandbox, sim: Simulation, *, playing: bool) -> None:
 
 def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
     """Bring a playing engine to the present. If a slice is not enough, the present slips back to it."""
-    if sandbox.playing:
-        wall = time.time()
-        heard = len(sim.cluster.events)
+    if not sandbox.playing:
+        return
+    wall = time.time()
+    present = anchor.present(sandbox, wall)
+    if sandbox.pauses_on_trouble:
+        if trouble := run_to_event(sim, present, lambda event: event.cause.warning or bool(event.cause.fate)):
+            _pause_for(sandbox, trouble)
+        reached = sim.now >= present
+    else:
+        reached = run_slice(sim, Until(present)).remaining is None
+    sandbox.anchored_at = wall if reached else time.time()
 
-        def trouble() -> Event | None:
-            news = sim.cluster.events[heard:] if sandbox.pauses_on_trouble else ()
-            return next((each for each in news if each.cause.warning or each.cause.fate), None)
 
-        reached = run_slice(sim, Until(anchor.present(sandbox, wall)), trouble).remaining is None
-        sandbox.anchored_at = wall if reached else time.time()
-        if event := trouble():
-            sandbox.playing, sandbox.held, sandbox.halted = (
-                False,
-                True,
-                f"Paused on trouble with {event.name}.",
-            )
+def _pause_for(sandbox: Sandbox, trouble: list[Event]) -> None:
+    worst = next((event for event in reversed(trouble) if event.cause.fate), trouble[-1])
+    sandbox.playing, sandbox.held = False, True
+    sandbox.halted = f"Paused on trouble with {worst.name} ({worst.cause.fate or worst.cause.reason})."
 
 
 def note_seen(sandbox: Sandbox) -> None:

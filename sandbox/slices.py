@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from sandbox.engine.actions import Goal, Progress
+from sandbox.engine.actions import Goal, Progress, Until
+from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.errors import InputError
 from sandbox.store.journal import UnknownFormat
@@ -20,9 +21,26 @@ stopping = threading.Event()
 log = logging.getLogger(__name__)
 
 
-def run_slice(sim: Simulation, goal: Goal, reason_to_stop: Callable[[], object] = lambda: None) -> Progress:
-    end = time.monotonic() + SLICE_SECONDS
-    return sim.run(goal, lambda: time.monotonic() < end and not reason_to_stop())
+def run_slice(sim: Simulation, goal: Goal) -> Progress:
+    return sim.run(goal, _for(SLICE_SECONDS))
+
+
+def run_to_event(
+    sim: Simulation, until: int, wanted: Callable[[Event], bool], seconds: float = SLICE_SECONDS
+) -> list[Event]:
+    """Stop at the first instant that has wanted events, and give them. Or at `until`, or after `seconds`."""
+    in_time = _for(seconds)
+    while True:
+        heard, due = len(sim.cluster.events), sim.next_due()
+        sim.run(Until(until if due is None else min(due, until)), in_time)
+        found = [event for event in sim.cluster.events[heard:] if wanted(event)]
+        if found or sim.now >= until or not in_time():
+            return found
+
+
+def _for(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
 
 
 def deadline(instead: str) -> Callable[[], None]:

@@ -35,6 +35,10 @@ class Timeline(shapes.Answer):
     ticks: list[Tick]
 
 
+class Upcoming(shapes.Answer):
+    at: int | None
+
+
 class Samples(shapes.Answer):
     results: list[Sample]
 
@@ -75,6 +79,13 @@ class Ticks(SandboxView):
     def get(self, request: Request, id: str) -> Response:
         """What the user did and what went wrong, at most a few hundred marks."""
         return Response(Timeline(past.beginning(self.sandbox), timeline.ticks(self.sandbox)))
+
+
+class NextEvent(SandboxView):
+    @described("getNextEvent", Upcoming)
+    def get(self, request: Request, id: str) -> Response:
+        """When the next event comes if nobody acts, or null if the next day has none."""
+        return Response(Upcoming(timeline.next_event_at(self.sandbox)))
 
 
 class Stories(SandboxView):

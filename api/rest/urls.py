@@ -18,6 +18,7 @@ _sandbox = [
     path("students/", classroom.Students.as_view()),
     path("view-tokens/", classroom.ViewTokens.as_view()),
     path("timeline/", exploring.Ticks.as_view()),
+    path("timeline/next/", exploring.NextEvent.as_view()),
     path("story/", exploring.Stories.as_view()),
     path("story/events/", exploring.StoryEvents.as_view()),
     path("usage/", exploring.Usage.as_view()),

@@ -7,15 +7,18 @@ import msgspec
 from sandbox.advice.types import Subject
 from sandbox.engine.actions import Until
 from sandbox.engine.events import Event
+from sandbox.engine.records import HOUR
 from sandbox.history import moments, past
 from sandbox.models import Sandbox
 from sandbox.picture.stories import Sample, sample
+from sandbox.slices import run_to_event
 from sandbox.store import journal
 
 _MOST_MARKS = 200
 _MOST_EVENTS_READ = 200_000
 _MOST_SAMPLES, _FEWEST_SAMPLES = 60, 4
 _WORK = 100_000  # objects copied for one chart
+_HORIZON, _LOOKING_SECONDS = 24 * HOUR, 3
 
 
 class Tick(msgspec.Struct, frozen=True):
@@ -26,7 +29,8 @@ class Tick(msgspec.Struct, frozen=True):
 
 def ticks(sandbox: Sandbox) -> list[Tick]:
     """What the user did, and the worst of what went wrong in each small stretch of time."""
-    width, read = (sandbox.clock - past.beginning(sandbox)) // _MOST_MARKS + 1, 0
+    start = past.beginning(sandbox)  # a fork also has the events from before it
+    width, read = (sandbox.clock - start) // _MOST_MARKS + 1, 0
     worst: dict[int, Event] = {}
     for events in journal.events_backwards(sandbox):
         for event in reversed(events):
@@ -36,16 +40,25 @@ def ticks(sandbox: Sandbox) -> list[Tick]:
         if (read := read + len(events)) > _MOST_EVENTS_READ:
             break
     found = [
-        Tick(e.at, "ending" if e.cause.fate else "warning", e.cause.sentence(e.name)) for e in worst.values()
+        Tick(e.at, "ending" if e.cause.fate else "warning", e.cause.sentence(e.name))
+        for e in worst.values()
+        if e.at >= start
     ]
+    taken = set(moments.steps_of(sandbox).values_list("last", flat=True)[:_MOST_MARKS])
     steps = [
-        each
-        for each in moments.page(sandbox, _MOST_MARKS)[0]
-        if not each.undone and not each.label.startswith("Ran for")
+        each for each in moments.page(sandbox, _MOST_MARKS)[0] if each.revision in taken and not each.undone
     ]
     return sorted(
         [*found, *(Tick(each.now, "step", each.label) for each in reversed(steps))], key=lambda each: each.at
     )
+
+
+def next_event_at(sandbox: Sandbox) -> int | None:
+    """None if the next day has none. A search that takes too long gives the time that it got to."""
+    sim = past.present(sandbox.id)[1]
+    horizon = sim.now + _HORIZON
+    found = run_to_event(sim, horizon, lambda _: True, _LOOKING_SECONDS)
+    return sim.now if found or sim.now < horizon else None
 
 
 def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:

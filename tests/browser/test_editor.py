@@ -91,3 +91,46 @@ def test_an_object_opened_in_the_editor_can_be_applied_again(page, box):
     button(page, "Apply").click()
     expect(region(page, "YAML editor").get_by_role("status").first).to_contain_text("1 object applied")
     expect(page.get_by_label("Refused", exact=True)).to_have_count(0)
+
+
+def complete(page, typed, wanted):
+    page.keyboard.type(typed)
+    expect(page.get_by_role("option", selected=True).locator(".cm-completionLabel")).to_have_text(wanted)
+    page.wait_for_timeout(100)  # CodeMirror ignores keys for a moment after its list opens
+    page.keyboard.press("Tab")
+
+
+def test_kinds_versions_and_the_fields_at_the_cursor_are_completed(page, box):
+    visit(page, box, node())
+    button(page, "YAML").click()
+    paste(page, "kind: Pod\n---\n")
+    complete(page, "ki", "kind")
+    complete(page, "Deplo", "Deployment")
+    complete(page, "\napi", "apiVersion")
+    complete(page, "a", "apps/v1")
+    page.keyboard.insert_text(
+        "\nspec:\n  template:\n    spec:\n      containers:\n      - image: a\n        "
+    )
+    complete(page, "imag", "imagePullPolicy")  # it has an image already
+    page.keyboard.insert_text("Always\n      - ")
+    complete(page, "imag", "image")
+    page.keyboard.insert_text("b\n        resources: {limits: {cpu: 1}, ")
+    complete(page, "requ", "requests")
+    expect(editor(page)).to_contain_text("kind: DeploymentapiVersion: apps/v1spec:")
+    expect(editor(page).locator(".cm-line").last).to_have_text("resources: {limits: {cpu: 1}, requests:")
+
+
+def test_faults_are_marked_while_typing_and_go_once_they_are_mended(page, box):
+    visit(page, box, node())
+    revision = box.get()["revision"]
+    button(page, "YAML").click()
+    paste(page, MANIFEST.replace("memory: 1Gi", "memory: 1GB").replace("{name: front-door}", "{nmae: door}"))
+    expect(page.locator(".cm-lintRange-error")).to_have_text(["memory", "nmae"])
+
+    page.get_by_role("button", name='Line 17: unknown field "metadata.nmae"').click()
+    for _ in "nmae":
+        page.keyboard.press("Delete")
+    page.keyboard.type("name")
+    expect(page.locator(".cm-lintRange-error")).to_have_text(["memory"])
+    expect(page.get_by_role("group", name="Faults in the text").get_by_role("button")).to_have_count(1)
+    assert box.get()["revision"] == revision

@@ -139,6 +139,10 @@ export class SandboxClient {
     return this.call<api.Timeline>("GET", "timeline/");
   }
 
+  async nextEventAt() {
+    return (await this.call<{ at: number | null }>("GET", "timeline/next/")).at;
+  }
+
   story(subject: api.ObjectRef) {
     return this.get<api.Story>("story/", { ...subject });
   }

@@ -1,7 +1,9 @@
 import "./editor.css";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Fault } from "../api/types";
 import { Alarm, Loading } from "../ui/Text";
-import type { Editing, Editor, Fault } from "./codemirror";
+import type { Editing, Editor } from "./codemirror";
+import { LiveFaults, type Check } from "./LiveFaults";
 
 interface Props {
   label: string;
@@ -9,6 +11,8 @@ interface Props {
   fault?: Fault | null;
   /** Without it the text is read-only. */
   editing?: Editing;
+  /** With it, faults are marked while the user types. */
+  check?: Check;
 }
 
 export function CodeView(props: Props) {
@@ -34,13 +38,19 @@ export function CodeView(props: Props) {
   useEffect(() => {
     if (!props.editing) editor?.setText(props.text);
   }, [editor, props.text]);
-  useEffect(() => editor?.mark(props.fault ?? null), [editor, props.fault]);
+  useEffect(() => {
+    if (!props.check) editor?.mark(props.fault ? [props.fault] : []);
+    if (props.fault) editor?.goTo(props.fault);
+  }, [editor, props.fault]);
 
   return (
     <>
       {failed && <Alarm>The editor did not load. Reload the page to try again.</Alarm>}
       {!editor && !failed && <Loading>Loading the editor</Loading>}
       <div class="code" ref={parent} />
+      {editor && props.check && (
+        <LiveFaults editor={editor} text={props.text} check={props.check} told={props.fault} />
+      )}
     </>
   );
 }

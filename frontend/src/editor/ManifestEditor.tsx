@@ -1,6 +1,7 @@
 import { signal, type Signal } from "@preact/signals";
 import { Check, Play } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
+import { server } from "../api/client";
 import type { Loaded, ObjectRef } from "../api/types";
 import { isScenario, loadText } from "../files/loading";
 import { LoadReport } from "../files/LoadReport";
@@ -84,12 +85,14 @@ function ManifestEditor({
         label="YAML to apply"
         text={text}
         fault={fault}
+        check={(typed) => client.check(typed)}
         editing={{
           placeholder: nodes.peek().length
             ? "Paste manifests here, as you would give them to kubectl apply, or a Scenario."
             : "Paste manifests here, Nodes among them, or a Scenario.",
           onChange: (typed) => (draft.value = typed),
           onSubmit: submit,
+          vocabulary: server.vocabulary,
         }}
       />
       {alarm}

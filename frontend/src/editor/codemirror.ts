@@ -1,4 +1,5 @@
-// Loaded on first use, as a chunk of its own. It imports nothing from the rest of the page.
+// Loaded on first use, as a chunk of its own. It imports only types from the rest of the page.
+import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -14,17 +15,15 @@ import {
   type DecorationSet,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-
-export interface Fault {
-  message: string;
-  line: number;
-  column: number;
-}
+import type { Fault, Vocabulary } from "../api/types";
+import { completeManifests } from "./completion";
 
 export interface Editing {
   placeholder: string;
   onChange: (text: string) => void;
   onSubmit: () => void;
+  /** Given for manifests, which are then completed. */
+  vocabulary?: () => Promise<Vocabulary>;
 }
 
 const colours = HighlightStyle.define([
@@ -33,18 +32,21 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.meta, tags.punctuation, tags.separator], class: "yaml-faint" },
 ]);
 
-const markLine = StateEffect.define<number | null>();
-const faultyLine = StateField.define<DecorationSet>({
+const markLines = StateEffect.define<number[]>();
+const faultyLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(marks, { effects, changes }) {
-    const at = effects.find((effect) => effect.is(markLine))?.value;
-    if (at === undefined) return marks.map(changes);
-    return Decoration.set(at === null ? [] : Decoration.line({ class: "faulty-line" }).range(at));
+    const starts = effects.find((effect) => effect.is(markLines))?.value;
+    if (!starts) return marks.map(changes);
+    return Decoration.set(
+      starts.map((at) => Decoration.line({ class: "faulty-line" }).range(at)),
+      true,
+    );
   },
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function editable({ placeholder: example, onChange, onSubmit }: Editing) {
+function editable({ placeholder: example, onChange, onSubmit, vocabulary }: Editing) {
   const submit = { key: "Mod-Enter", run: () => (onSubmit(), true) };
   return [
     lineNumbers(),
@@ -52,8 +54,15 @@ function editable({ placeholder: example, onChange, onSubmit }: Editing) {
     history(),
     indentUnit.of("  "),
     placeholder(example),
-    faultyLine,
-    keymap.of([submit, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+    faultyLines,
+    vocabulary ? autocompletion({ override: [completeManifests(vocabulary)], icons: false }) : [],
+    keymap.of([
+      submit,
+      { key: "Tab", run: acceptCompletion },
+      ...defaultKeymap,
+      ...historyKeymap,
+      indentWithTab,
+    ]),
     EditorView.updateListener.of(({ docChanged, state }) => {
       if (docChanged) onChange(state.doc.toString());
     }),
@@ -82,20 +91,30 @@ export class Editor {
     if (text !== doc.toString()) this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
   }
 
-  mark(fault: Fault | null) {
-    const { state } = this.view;
-    if (!fault) {
-      this.view.dispatch(setDiagnostics(state, []), { effects: markLine.of(null) });
-      return;
-    }
-    const line = state.doc.line(Math.min(Math.max(fault.line, 1), state.doc.lines));
-    const from = Math.min(line.from + fault.column - 1, line.to);
-    const to = Math.min(from + 1, line.to);
-    this.view.dispatch(setDiagnostics(state, [{ from, to, severity: "error", message: fault.message }]), {
-      effects: [markLine.of(line.from), EditorView.scrollIntoView(from, { y: "center" })],
+  mark(faults: Fault[]) {
+    const spans = faults.map((fault) => ({ ...this.spanOf(fault), message: fault.message }));
+    const diagnostics = spans.map((span) => ({ ...span, severity: "error" as const }));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics), {
+      effects: markLines.of([...new Set(spans.map(({ from }) => this.view.state.doc.lineAt(from).from))]),
+    });
+  }
+
+  goTo(fault: Fault) {
+    const { from } = this.spanOf(fault);
+    this.view.dispatch({
+      effects: EditorView.scrollIntoView(from, { y: "center" }),
       selection: { anchor: from },
     });
     this.view.focus();
+  }
+
+  /** The word at a fault's place, or else its one character. */
+  private spanOf({ line, column }: Fault) {
+    const { doc } = this.view.state;
+    const { from: start, to: end } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+    const from = Math.min(start + column - 1, end);
+    const length = /^[\w./-]+/.exec(doc.sliceString(from, end))?.[0].length ?? 1;
+    return { from, to: Math.min(from + length, end) };
   }
 
   destroy() {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { ApiError, messageOf } from "../api/http";
+import type { Fault } from "../api/types";
 import { Alarm } from "../ui/Text";
-import type { Fault } from "./codemirror";
 
 /** Sends an editor's text, and keeps what the server found wrong with it. */
 export function useSubmission(usually: () => Promise<void>) {

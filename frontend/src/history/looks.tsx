@@ -1,10 +1,11 @@
 // The two things that history puts on the stage: one moment, or two side by side.
 import { Columns2, GitFork, Rewind } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { SandboxClient } from "../api/client";
 import type { Answer, When } from "../api/types";
 import { stopwatch } from "../format";
-import type { Glimpse } from "../glimpse/glimpse";
-import type { Session } from "../session/session";
+import { useGlimpse, type Glimpse } from "../glimpse/glimpse";
+import { useSession, type Session } from "../session/session";
 import { openFork } from "../start/launch";
 import type { Recent } from "../start/recent";
 import { Button } from "../ui/Button";
@@ -13,6 +14,22 @@ import { attempt } from "../ui/Notices";
 export interface Look extends Glimpse {
   when?: When;
   answer?: Answer;
+}
+
+/** A look ends when someone acts, since that may have rewritten the history that it shows. */
+export function useLooks() {
+  const session = useSession();
+  const glimpse = useGlimpse<Look>();
+  useEffect(glimpse.close, [session.acted.value]);
+  const visit = (when: When, label: string) => {
+    const compare = () => void glimpse.open(() => compareWithNow(session, when));
+    return glimpse.open(() => lookBack(session, when, label, compare));
+  };
+  return { ...glimpse, visit };
+}
+
+export function leaveThePast({ glimpse }: Session) {
+  if (glimpse.peek()?.kind === "The past") glimpse.value = null;
 }
 
 export async function lookBack(

@@ -1,10 +1,22 @@
-import { FastForward, Pause, Play, Square, StepForward, Undo2 } from "lucide-preact";
+import "./transport.css";
+import {
+  FastForward,
+  OctagonPause,
+  Pause,
+  Play,
+  SkipForward,
+  Square,
+  StepForward,
+  Undo2,
+} from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { FeedItem } from "../api/types";
 import { whole } from "../format";
+import { leaveThePast } from "../history/looks";
 import { EventGlyph, showSubject } from "../panels/Feed";
 import { panel, show } from "../router";
 import { useSession, type Session } from "../session/session";
+import { Timeline } from "../timeline/Timeline";
 import { Button } from "../ui/Button";
 import { Stopwatch } from "../ui/Countdown";
 import { Ticked } from "../ui/Text";
@@ -17,6 +29,9 @@ export function Transport() {
   const { playing, speed } = session.playback.value;
   return (
     <footer class="transport">
+      <Timeline />
+      <Stopwatch />
+      {session.info.canEdit && <TroubleSwitch />}
       <div class="transport-controls">
         {session.info.canEdit ? (
           <Controls />
@@ -25,15 +40,39 @@ export function Transport() {
             {playing ? <Play /> : <Pause />} {playing ? `Playing at ${whole(speed)}×` : "Paused"}
           </span>
         )}
-        <Stopwatch />
       </div>
       <LatestEvent />
     </footer>
   );
 }
 
+function TroubleSwitch() {
+  const { controls, playback, stream } = useSession();
+  const on = playback.value.pauseOnTrouble;
+  return (
+    <label class="switch trouble-switch" title="Pause at the next warning, eviction, OOM kill or preemption">
+      <input
+        type="checkbox"
+        role="switch"
+        checked={on}
+        disabled={stream.status.value !== "live"}
+        onChange={() => controls.setPauseOnTrouble(!on)}
+      />
+      <OctagonPause />
+      <span>Pause on trouble</span>
+    </label>
+  );
+}
+
+/** Whoever moves the clock wants to see what comes of it, and not the past. */
+function goOn(session: Session, how: "togglePlay" | "step" | "nextEvent" | "settle") {
+  if (how !== "togglePlay" || !session.playback.value.playing) leaveThePast(session);
+  session.controls[how]();
+}
+
 function Controls() {
-  const { controls, playback, waitsForPlay, stream, undoable } = useSession();
+  const session = useSession();
+  const { controls, playback, waitsForPlay, stream, undoable } = session;
   const { playing, speed } = playback.value;
   const offline = stream.status.value !== "live";
   const longRun = controls.longRun.value;
@@ -45,7 +84,7 @@ function Controls() {
         data-beckons={waitsForPlay.value}
         title="Play or pause (Space)"
         disabled={offline}
-        onClick={() => controls.togglePlay()}
+        onClick={() => goOn(session, "togglePlay")}
       >
         {playing ? "Pause" : "Play"}
       </Button>
@@ -53,15 +92,23 @@ function Controls() {
         icon={StepForward}
         title="Make one decision (full stop)"
         disabled={offline}
-        onClick={() => controls.step()}
+        onClick={() => goOn(session, "step")}
       >
         Step
+      </Button>
+      <Button
+        icon={SkipForward}
+        title="Skip to the next moment at which something happens"
+        disabled={offline}
+        onClick={() => goOn(session, "nextEvent")}
+      >
+        Next event
       </Button>
       <Button
         icon={longRun === null ? FastForward : Square}
         title="Run until nothing new would happen in the next hour"
         disabled={offline}
-        onClick={() => (longRun === null ? controls.settle() : controls.stopRun(longRun))}
+        onClick={() => (longRun === null ? goOn(session, "settle") : controls.stopRun(longRun))}
       >
         {longRun === null ? "Run until settled" : "Stop the run"}
       </Button>
@@ -105,8 +152,8 @@ function LatestEvent() {
   const { halted } = playback.value;
   return (
     <div class="latest" role="status" aria-label="Latest event">
-      {halted && <p class="hint">{halted}</p>}
-      {info.canEdit && waitsForPlay.value && (
+      {halted && <p class="hint halted">{halted}</p>}
+      {info.canEdit && waitsForPlay.value && !halted && (
         <p class="hint nudge">Paused, and the cluster has work to do. Press Play.</p>
       )}
       {latest ? (
@@ -123,7 +170,8 @@ function LatestEvent() {
   );
 }
 
-function listenForKeys({ info, controls, glimpse, undoable }: Session) {
+function listenForKeys(session: Session) {
+  const { info, controls, glimpse, undoable } = session;
   const onKey = (event: KeyboardEvent) => {
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
     if (event.altKey || within("dialog, .cm-editor")) return;
@@ -136,10 +184,10 @@ function listenForKeys({ info, controls, glimpse, undoable }: Session) {
       if (event.key === "z" && !event.shiftKey && undoable.value) controls.undo();
       return;
     }
-    if (event.key === ".") controls.step();
+    if (event.key === ".") goOn(session, "step");
     if (event.key === " " && !within("button, a, summary")) {
       event.preventDefault();
-      controls.togglePlay();
+      goOn(session, "togglePlay");
     }
   };
   addEventListener("keydown", onKey);

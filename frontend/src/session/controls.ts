@@ -5,6 +5,10 @@ import { stored } from "../storage";
 import { attempt, notify, notifyRefusals } from "../ui/Notices";
 
 const POLL_MS = 400;
+const NOTHING_AHEAD = {
+  title: "Nothing will happen",
+  lines: ["The next 24 hours hold no event, unless you change something."],
+};
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -30,15 +34,16 @@ export class Controls {
     void (this.queue = this.queue.then(() => attempt(work)));
   }
 
-  play(speed = this.playback.value.speed) {
+  play(speed = this.playback.value.speed, pauseOnTrouble?: boolean) {
     this.enqueue(async () => {
       const seconds = await this.secondsToStop();
-      await this.client.setPlayback({ playing: seconds !== 0, speed, seconds: seconds || undefined });
+      const playing = seconds !== 0;
+      await this.client.setPlayback({ playing, speed, seconds: seconds || undefined, pauseOnTrouble });
     });
   }
 
-  pause(speed?: number) {
-    this.enqueue(() => this.client.setPlayback({ playing: false, speed }));
+  pause(speed?: number, pauseOnTrouble?: boolean) {
+    this.enqueue(() => this.client.setPlayback({ playing: false, speed, pauseOnTrouble }));
   }
 
   togglePlay() {
@@ -49,6 +54,11 @@ export class Controls {
   setSpeed(speed: number) {
     if (this.playback.value.playing) this.play(speed);
     else this.pause(speed);
+  }
+
+  setPauseOnTrouble(on: boolean) {
+    if (this.playback.value.playing) this.play(undefined, on);
+    else this.pause(undefined, on);
   }
 
   skipToStop() {
@@ -69,6 +79,15 @@ export class Controls {
   step() {
     this.pause();
     this.enqueue(() => runToEnd(this.client, { steps: 1 }));
+  }
+
+  nextEvent() {
+    this.enqueue(async () => {
+      const { now } = await this.client.setPlayback({ playing: false });
+      const at = Math.min((await this.client.nextEventAt()) ?? Infinity, this.stopAt.value ?? Infinity);
+      if (at === Infinity) notify(NOTHING_AHEAD);
+      else await runToEnd(this.client, { seconds: Math.max(0, at - now) / 1000 });
+    });
   }
 
   settle() {

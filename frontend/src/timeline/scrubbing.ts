@@ -1,0 +1,68 @@
+import { useComputed } from "@preact/signals";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { leaveThePast, useLooks } from "../history/looks";
+import { useSession } from "../session/session";
+import { useLoaded } from "../ui/hooks";
+import { caption } from "./marks";
+
+export const SECOND_MS = 1000;
+
+/** The stretch of time that there is to scrub through, and its ticks. */
+function useSpan() {
+  const { client, clock, picture, feed, acted, running, stream } = useSession();
+  const trouble = useComputed(() => feed.value.findLast((item) => item.warning || item.ending)).value;
+  // The server reads every event to answer, so it is asked only when there may be a new tick.
+  const loads = useRef(0);
+  const version = useMemo(() => ++loads.current, [acted.value, trouble, running.value, stream.status.value]);
+  const { value: timeline } = useLoaded(() => client.timeline(), version);
+  // In whole seconds, so that a playing clock does not redraw the line on every frame.
+  const present = useComputed(() =>
+    Math.max(picture.value?.now ?? 0, clock.now.value - (clock.now.value % SECOND_MS)),
+  ).value;
+  const ticks = timeline?.ticks.filter(({ at }) => at <= present) ?? [];
+  return { earliest: Math.min(timeline?.earliest ?? present, present), present, ticks };
+}
+
+/** Puts a time on the stage. One picture is asked for at a time, and then that of the latest position. */
+export function useScrubbing() {
+  const session = useSession();
+  const span = useSpan();
+  const looks = useLooks();
+  const [held, setHeld] = useState<number | null>(null);
+  const next = useRef<(() => Promise<void>) | null>(null);
+  const busy = useRef(false);
+
+  const catchUp = async () => {
+    busy.current = true;
+    for (let visit; (visit = next.current);) {
+      next.current = null;
+      await visit();
+    }
+    busy.current = false;
+    setHeld(null);
+  };
+  const toPresent = () => {
+    next.current = null;
+    setHeld(null);
+    looks.close();
+    leaveThePast(session);
+  };
+
+  const shown = session.glimpse.value;
+  const past = held ?? (shown?.kind === "The past" ? shown.scenes[0]?.session.picture.value?.now : undefined);
+  const goTo = (time: number) => {
+    const now = Math.max(span.earliest, Math.round(time));
+    if (now >= span.present) return toPresent();
+    if (now === past) return;
+    setHeld(now);
+    next.current = () => looks.visit({ now }, caption(span.ticks, now));
+    if (!busy.current) void catchUp();
+  };
+  return {
+    ...span,
+    at: Math.min(past ?? Infinity, span.present),
+    inPast: past !== undefined,
+    goTo,
+    toPresent,
+  };
+}
