@@ -21,6 +21,8 @@ from sandbox.formats.yaml_in import locate
 
 _MOST_FAULTS = 50
 _UNKNOWN_FIELD = re.compile(r'unknown field "([^"]+)"')
+_QUANTITY_RULE = re.compile(r"quantities must match the regular expression '.*'")
+_QUANTITY_HINT = "expected a quantity, such as 512Mi, 2Gi or 250m"
 _STEP = re.compile(r"\[([0-9]{1,9})\]|\[([^\]]+)\]|([^.\[\]]+)")
 
 
@@ -63,7 +65,7 @@ def _faults(sim: Simulation, document: Document) -> Iterator[Fault]:
         result = sim.act(Apply([*_namespace_of(item), item], like_kubectl=True))[-1]
         for path, message in _complaints(item, result):
             line, column = locate(document.text, (*top, *path))
-            yield Fault(document.lines_before + line, column, message)
+            yield Fault(document.lines_before + line, column, _QUANTITY_RULE.sub(_QUANTITY_HINT, message))
 
 
 def _namespace_of(item: Json) -> list[Json]:

@@ -39,7 +39,7 @@ MISTAKES = {
     "bad syntax": ("replicas: 2", "replicas: a: b", "not valid YAML"),
     "a tab": ("  replicas: 2", "\treplicas: 2", "tab"),
     "an unknown field": ("imagePullPolicy:", "imagePulPolicy:", "unknown field"),
-    "a bad quantity": ("memory: 1Gi", "memory: 1GB", "quantit"),
+    "a bad quantity": ("memory: 1Gi", "memory: 1GB", "such as 512Mi"),
     "text for a number": ("containerPort: 81", "containerPort: http", "cannot unmarshal string"),
     "a mapping for a list": ("[{containerPort: 81}]", "{containerPort: 81}", "cannot unmarshal object"),
     "a negative count": ("replicas: 2", "replicas: -2", "greater than or equal to 0"),

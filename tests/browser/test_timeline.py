@@ -98,7 +98,7 @@ def test_next_event_skips_idle_time_and_leaves_the_past(page, leaking):
     timeline(page).press("Home")
     expect(past(page)).to_be_visible()
     button(page, "Next event").click()
-    expect(page.get_by_role("status", name="Latest event")).to_contain_text("OOM-killed")
+    expect(page.get_by_role("status", name="Latest event")).to_contain_text("leak was evicted")
     expect(page.locator(".timeline-mark[data-kind=ending]")).to_have_count(1)
     expect(past(page)).to_have_count(0)
     assert leaking.get()["now"] == leaking.get("events/")["results"][-1]["at"] > 600_000

@@ -32,20 +32,19 @@ export function leaveThePast({ glimpse }: Session) {
   if (glimpse.peek()?.kind === "The past") glimpse.value = null;
 }
 
-export async function lookBack(
-  session: Session,
-  when: When,
-  label: string,
-  compare: () => void,
-): Promise<Look> {
+async function lookBack(session: Session, when: When, label: string, compare: () => void): Promise<Look> {
   const { client, info, controls } = session;
   const picture = await client.picture(when);
+  const still = session.still(picture);
+  // Another revision may be of a line that was undone, where other pods ended.
+  if (when.now !== undefined)
+    still.ghosts.value = session.ghosts.peek().filter(({ at }) => at <= picture.now);
   return {
     kind: "The past",
     when,
     title: `At ${stopwatch(picture.now)}`,
     sentence: label,
-    scenes: [{ session: session.still(picture) }],
+    scenes: [{ session: still }],
     buttons: (
       <>
         {info.canEdit && (
@@ -94,7 +93,7 @@ async function sideBySide(session: Session, left: Branch, right: Branch): Promis
   };
 }
 
-export const compareWithNow = (session: Session, when: When) =>
+const compareWithNow = (session: Session, when: When) =>
   sideBySide(
     session,
     { name: "Then", client: session.client, when },

@@ -1,5 +1,5 @@
 import "./timeline.css";
-import { ChevronLeft, ChevronRight, Diamond, OctagonX, TriangleAlert } from "lucide-preact";
+import { ChevronLeft, ChevronRight, Diamond, TriangleAlert, X } from "lucide-preact";
 import type { TargetedPointerEvent } from "preact";
 import { useState } from "preact/hooks";
 import { percent, stopwatch } from "../format";
@@ -9,7 +9,7 @@ import { Ticked } from "../ui/Text";
 import { caption, spaced } from "./marks";
 import { SECOND_MS, useScrubbing } from "./scrubbing";
 
-const GLYPHS = { step: Diamond, warning: TriangleAlert, ending: OctagonX };
+const GLYPHS = { step: Diamond, warning: TriangleAlert, ending: X };
 const MARK_REM = 1.2;
 const KEY_PRESSES_END_TO_END = 100;
 
