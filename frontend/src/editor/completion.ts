@@ -71,8 +71,8 @@ export function completeManifests(load: () => Promise<Vocabulary>): CompletionSo
     if (!vocabulary) return null;
     const hasColon = /^\w*:/.test(state.sliceDoc(pos, line.to));
     const options = place.valueOf ? values(vocabulary, place) : keys(vocabulary, place, hasColon);
-    // A value that is typed in full needs no help, and Enter must then start a line.
-    if (place.valueOf && options.some(({ label }) => label === word.text)) return null;
+    // A word that lacks nothing needs no help, and Enter must then start a line.
+    if (options.some(({ label, apply = label }) => apply === word.text)) return null;
     return { from: word.from, options };
   };
 }

@@ -13,7 +13,11 @@ function useSpan() {
   const trouble = useComputed(() => feed.value.findLast((item) => item.warning || item.ending)).value;
   // The server reads every event to answer, so it is asked only when there may be a new tick.
   const loads = useRef(0);
-  const version = useMemo(() => ++loads.current, [acted.value, trouble, running.value, stream.status.value]);
+  const live = stream.status.value === "live";
+  const version = useMemo(
+    () => (live ? ++loads.current : loads.current),
+    [acted.value, trouble, running.value, live],
+  );
   const { value: timeline } = useLoaded(() => client.timeline(), version);
   // In whole seconds, so that a playing clock does not redraw the line on every frame.
   const present = useComputed(() =>
@@ -52,7 +56,10 @@ export function useScrubbing() {
   const past = held ?? (shown?.kind === "The past" ? shown.scenes[0]?.session.picture.value?.now : undefined);
   const goTo = (time: number) => {
     const now = Math.max(span.earliest, Math.round(time));
-    if (now >= span.present) return toPresent();
+    if (now >= span.present) {
+      toPresent();
+      return;
+    }
     if (now === past) return;
     setHeld(now);
     next.current = () => looks.visit({ now }, caption(span.ticks, now));
