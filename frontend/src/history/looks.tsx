@@ -1,10 +1,11 @@
 // The two things that history puts on the stage: one moment, or two side by side.
 import { Columns2, GitFork, Rewind } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { SandboxClient } from "../api/client";
 import type { Answer, When } from "../api/types";
 import { stopwatch } from "../format";
-import type { Glimpse } from "../glimpse/glimpse";
-import type { Session } from "../session/session";
+import { useGlimpse, type Glimpse } from "../glimpse/glimpse";
+import { useSession, type Session } from "../session/session";
 import { openFork } from "../start/launch";
 import type { Recent } from "../start/recent";
 import { Button } from "../ui/Button";
@@ -15,20 +16,35 @@ export interface Look extends Glimpse {
   answer?: Answer;
 }
 
-export async function lookBack(
-  session: Session,
-  when: When,
-  label: string,
-  compare: () => void,
-): Promise<Look> {
+/** A look ends when someone acts, since that may have rewritten the history that it shows. */
+export function useLooks() {
+  const session = useSession();
+  const glimpse = useGlimpse<Look>();
+  useEffect(glimpse.close, [session.acted.value]);
+  const visit = (when: When, label: string) => {
+    const compare = () => void glimpse.open(() => compareWithNow(session, when));
+    return glimpse.open(() => lookBack(session, when, label, compare));
+  };
+  return { ...glimpse, visit };
+}
+
+export function leaveThePast({ glimpse }: Session) {
+  if (glimpse.peek()?.kind === "The past") glimpse.value = null;
+}
+
+async function lookBack(session: Session, when: When, label: string, compare: () => void): Promise<Look> {
   const { client, info, controls } = session;
   const picture = await client.picture(when);
+  const still = session.still(picture);
+  // Another revision may be of a line that was undone, where other pods ended.
+  if (when.now !== undefined)
+    still.ghosts.value = session.ghosts.peek().filter(({ at }) => at <= picture.now);
   return {
     kind: "The past",
     when,
     title: `At ${stopwatch(picture.now)}`,
     sentence: label,
-    scenes: [{ session: session.still(picture) }],
+    scenes: [{ session: still }],
     buttons: (
       <>
         {info.canEdit && (
@@ -77,7 +93,7 @@ async function sideBySide(session: Session, left: Branch, right: Branch): Promis
   };
 }
 
-export const compareWithNow = (session: Session, when: When) =>
+const compareWithNow = (session: Session, when: When) =>
   sideBySide(
     session,
     { name: "Then", client: session.client, when },
