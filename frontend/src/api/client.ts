@@ -80,7 +80,12 @@ export class SandboxClient {
   /** Null once the pod is gone, which may happen at any moment and is no error. */
   async explain({ namespace, name }: Omit<api.ObjectRef, "kind">) {
     const path = [namespace, name].map(encodeURIComponent).join("/");
-    const answer = await send("GET", `sandboxes/${this.id}/pods/${path}/explain/?optional=true`, undefined, this.token);
+    const answer = await send(
+      "GET",
+      `sandboxes/${this.id}/pods/${path}/explain/?optional=true`,
+      undefined,
+      this.token,
+    );
     return answer.status === 204 ? null : ((await answer.json()) as api.Explanation);
   }
 

@@ -1463,6 +1463,8 @@ export interface components {
             actions: Record<string, unknown>[];
             /** @default [] */
             open?: string[];
+            /** @default memory */
+            resource?: string;
         };
         /** Problem */
         Problem: {
@@ -2904,7 +2906,9 @@ export interface operations {
     };
     explainPod: {
         parameters: {
-            query?: never;
+            query?: {
+                optional?: boolean;
+            };
             header?: never;
             path: {
                 id: string;

@@ -1,6 +1,7 @@
 import { signal, type ReadonlySignal } from "@preact/signals";
 import type { SandboxClient } from "../api/client";
 import type { Action, ObjectRef, Playback, PodMark, Remedy, RunGoal, RunInfo, When } from "../api/types";
+import { deletion, specPatch } from "../forms/actions";
 import { stored } from "../storage";
 import { attempt, notify, notifyRefusals } from "../ui/Notices";
 
@@ -134,17 +135,17 @@ export class Controls {
   }
 
   remove(ref: ObjectRef) {
-    this.act({ delete: target(ref) });
+    this.act(deletion(ref));
   }
 
   patchSpec(ref: ObjectRef, spec: object) {
-    this.act({ patch: { ...target(ref), patch: { spec } } });
+    this.act(specPatch(ref, spec));
   }
 
   /** Brings a pod's usage to `total` bytes, by changing the container that uses the most. */
   setUsage({ namespace, name }: PodMark, total: number) {
     this.enqueue(async () => {
-      const { containers } = await this.client.explain({ namespace, name });
+      const containers = (await this.client.explain({ namespace, name }))?.containers ?? [];
       const [largest, ...rest] = containers.toSorted((a, b) => b.usage - a.usage);
       const memory = Math.max(0, Math.round(total) - rest.reduce((sum, { usage }) => sum + usage, 0));
       const use = { namespace, name, container: largest?.name, memory: String(memory) };
@@ -153,8 +154,6 @@ export class Controls {
     return this.queue;
   }
 }
-
-const target = ({ kind, namespace, name }: ObjectRef) => ({ kind, name, namespace: namespace || undefined });
 
 export async function runToEnd(client: SandboxClient, goal: RunGoal) {
   const run = await client.run(goal);
