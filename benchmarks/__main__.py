@@ -16,7 +16,7 @@ GROUPS = {
     "large": running.large,
     "command-line": running.command_line,
     "import": importing.large_export,
-    "advice": advice.puzzles,
+    "advice": advice.chapters,
     "plans": advice.plans,
     "questions": advice.questions,
     "kubectl": kubectl.side_by_side,

@@ -22,8 +22,8 @@ def _inquire(box: Client, path: str, row: Row, **fields: object) -> Json:
     return found
 
 
-def puzzles(server: Server, random: Random) -> Iterator[Row]:
-    row = Row("Advice after each chapter of the five puzzles")
+def chapters(server: Server, random: Random) -> Iterator[Row]:
+    row = Row("Advice after each chapter of the lessons")
     for slug in lessons():
         lesson = session().get(f"{server.url}/api/v1/lessons/{slug}/").json()
         box, steps = Client.create(server.url), iter(lesson["steps"])

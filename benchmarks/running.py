@@ -84,7 +84,7 @@ def large(server: Server, random: Random) -> Iterator[Row]:
 
 
 def command_line(server: Server, random: Random) -> Iterator[Row]:
-    row = Row("`kubesandbox run` on each puzzle")
+    row = Row("`kubesandbox run` on each lesson")
     play = partial(subprocess.run, [KUBESANDBOX, "run", "-"], check=True, capture_output=True)
     for lesson in lessons().values():
         with row.timing():

@@ -49,7 +49,7 @@ def command(
       quota-plan    Which ResourceQuota and LimitRange would fit?
       emptiable     Which nodes can I empty?
 
-    FILE is as for `run`: a file, a folder, `-` or the name of a puzzle.
+    FILE is as for `run`: a file, a folder, `-` or the name of a lesson.
 
     Exits with 0 once answered, but 1 if the answer is no; 2 if the input cannot be read or lacks what the
     question names; and 130 on Ctrl-C.

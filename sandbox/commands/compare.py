@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Play A and B in a cluster each: what runs, what is stuck, what was disrupted, how full the nodes are.
 
-    Each is as for `run`: a file, a folder, `-` or the name of a puzzle. Disruption is counted from the end
+    Each is as for `run`: a file, a folder, `-` or the name of a lesson. Disruption is counted from the end
     of the steps that they begin with alike, such as those of --base.
 
     Exits with 0 once compared, 2 if the input cannot be read, and 130 on Ctrl-C.

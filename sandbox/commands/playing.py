@@ -68,7 +68,7 @@ def read(
     if report:
         report(0, 1, "Reading")
     live = [[Source("the cluster", [Document(snapshot, "", 0)])]] if snapshot else []
-    scenario, notices = scenario_from(live + _files_or_puzzle(files), Assumptions(namespace, nodes))
+    scenario, notices = scenario_from(live + _files_or_lesson(files), Assumptions(namespace, nodes))
     if steps and steps > len(scenario.steps):
         raise InputError(f"the last step is number {len(scenario.steps)}", field="--steps")
     return scenario if seed is None else replace(scenario, seed=seed), notices
@@ -85,11 +85,11 @@ def read_subject(option: str, written: str, namespace: str | None, usual_kind: s
         raise InputError(f"{error.message}; a namespace goes in --namespace", field=option) from None
 
 
-def _files_or_puzzle(files: Sequence[str]) -> list[list[Source]]:
+def _files_or_lesson(files: Sequence[str]) -> list[list[Source]]:
     name = "".join(files[:1])
     could_be_a_slug = name.replace("-", "").isalnum() and len(name) < 100 and name != STANDARD_INPUT
     if len(files) > 1 or not could_be_a_slug or Path(name).exists():
         return read_files(files)
     if name not in lessons():
-        raise InputError(f"no such file or puzzle; the puzzles are {', '.join(lessons())}", file=name)
+        raise InputError(f"no such file or lesson; the lessons are {', '.join(lessons())}", file=name)
     return [[read_source(name, lessons()[name].text)]]

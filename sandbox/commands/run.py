@@ -12,7 +12,7 @@ lazy from sandbox.report.progress import progress
 lazy from sandbox.report.terminal import show
 
 
-@click.command("run", short_help="Play manifests, an export, a scenario or a puzzle, with no server.")
+@click.command("run", short_help="Play manifests, an export, a scenario or a lesson, with no server.")
 @playing.files_argument
 @click.option("-n", "--namespace", help="For objects that name none.")
 @playing.nodes_option
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Play manifests or a scenario, and say what ran, what did not, why, and what would fix it.
 
-    FILE is a file, a folder, an archive, `-` for standard input, or the name of a puzzle. Exports of a live
+    FILE is a file, a folder, an archive, `-` for standard input, or the name of a lesson. Exports of a live
     cluster are loaded first, as they stand. Then each FILE of manifests or usage is applied in turn, and the
     cluster settles before the next.
 

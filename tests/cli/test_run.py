@@ -101,7 +101,7 @@ def test_a_puzzle_is_played_by_its_name_and_the_seed_decides_pod_names():
     [
         (["good.yaml", "broken.yaml"], "broken.yaml, line 2, column 4: not valid YAML"),
         (["absent.yaml"], "absent.yaml: No such file"),
-        (["the-404"], "the puzzles are the-403, "),
+        (["the-404"], "the lessons are requests-and-limits, "),
         (["empty.yaml"], "empty.yaml: there are no objects"),
         (["good.yaml", "story.yaml"], "story.yaml: a scenario is played by itself"),
         (["base"], "kubectl kustomize"),
