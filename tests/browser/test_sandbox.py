@@ -159,7 +159,7 @@ def test_a_link_with_a_wrong_token_says_so(page, box, tolerated):
 
 
 def test_a_dropped_connection_is_shown_and_resumes_by_itself(page, tmp_path, tolerated):
-    tolerated.append("WebSocket connection")
+    tolerated += ["WebSocket connection", "ERR_CONNECTION_"]  # the timeline may be loading as it drops
     with Server(tmp_path) as server:
         box = Client.create(server.url)
         visit(page, box, node(), pod("first"))
