@@ -7,13 +7,19 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, importing, kubectl, running
+from benchmarks import advice, hard, importing, kubectl, largest, running
 from tests.live import Server
 
 GROUPS = {
     "race": running.race,
     "small": running.small,
     "large": running.large,
+    "largest": largest.cluster,
+    "rollout": hard.rollout,
+    "zone-loss": hard.zone_loss,
+    "preemptions": hard.preemptions,
+    "unfit": hard.unfit,
+    "quotas": hard.quotas,
     "command-line": running.command_line,
     "import": importing.large_export,
     "advice": advice.chapters,

@@ -36,7 +36,7 @@ def _small(server: Server) -> Client:
     return box
 
 
-def _one_action(box: Client, size: str) -> Row:
+def one_action(box: Client, size: str) -> Row:
     row = Row(f"One action, stored: {size}")
     for number in range(QUICK_REPEATS):
         label = {"metadata": {"labels": {"turn": str(number)}}}
@@ -56,7 +56,7 @@ def race(server: Server, random: Random) -> Iterator[Row]:
 
 def small(server: Server, random: Random) -> Iterator[Row]:
     box, size = _small(server), "3 nodes, 12 pods"
-    yield _one_action(box, size)
+    yield one_action(box, size)
     row = Row(f"Click until the changed bar is on the stream: {size}")
     with box.stream() as stream:
         stream.until()
@@ -70,7 +70,7 @@ def small(server: Server, random: Random) -> Iterator[Row]:
 
 def large(server: Server, random: Random) -> Iterator[Row]:
     box = fill(server, random, "plain", Row("not reported"))
-    yield _one_action(box, LARGE)
+    yield one_action(box, LARGE)
     start, reopen = Row("`serve` until it answers"), Row(f"First picture after a restart: {LARGE}")
     for _ in range(SLOW_REPEATS):
         server.stop()

@@ -1,11 +1,7 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, deployment, node, pod, region, segment, visit
-
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+from tests.browser.driving import button, deployment, node, pod, region, segment, serious_findings, visit
 
 
 def open_tab(page, name):
@@ -62,23 +58,18 @@ def test_a_viewer_reads_every_panel_and_can_change_nothing(page, box):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_panels_and_forms_have_no_serious_accessibility_finding(page, box, theme):
-    def findings(selector):
-        found = page.evaluate("selector => axe.run(selector)", selector)["violations"]
-        return [each for each in found if each["impact"] in ("serious", "critical")]
-
     page.emulate_media(color_scheme=theme, reduced_motion="reduce")
     visit(page, box, node(), deployment("web", replicas=1))
-    page.evaluate(AXE.read_text())
     for opener in (segment(page, "web"), button(page, "web"), button(page, "node1")):
         opener.click()
         expect(page.locator(".verdict")).to_be_visible()
-        assert findings(".side") == []
+        assert serious_findings(page) == []
     open_tab(page, "Usage")
     expect(page.locator(".chart")).to_be_visible()
-    assert findings(".side") == []
+    assert serious_findings(page) == []
 
     button(page, "Add").click()
     for tab in ("Nodes", "Workload", "Quota"):
         open_tab(page, tab)
         expect(page.locator(".spelling :is(pre, .hint)")).to_be_visible()
-        assert findings("dialog") == []
+        assert serious_findings(page) == []

@@ -1,11 +1,8 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, deployment, node, pod, region, segment, visit
+from tests.browser.driving import button, deployment, node, pod, region, segment, serious_findings, visit
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 COUNT_FLIGHTS = """() => {
   window.flights = 0;
   const isFlyer = (node) => node.className === "flyer";
@@ -161,9 +158,7 @@ def test_the_filtered_stage_has_no_serious_accessibility_finding(page, box, them
     trainer = asking("trainer", cpu="1", **{"nvidia.com/gpu": "3"})
     visit(page, box, gpu_node("gpu1"), trainer, deployment("web", 4))
     page.get_by_label("Filter pods").fill("web")
-    page.evaluate(AXE.read_text())
     for title in ("Memory", "CPU", "nvidia.com/gpu"):
         page.get_by_role("radio", name=title).check()
         expect(page.locator(".axis-row > .hint")).to_have_text(title)
-        found = page.evaluate("async () => (await axe.run('.stage')).violations")
-        assert [each for each in found if each["impact"] in ("serious", "critical")] == []
+        assert serious_findings(page) == []
