@@ -7,6 +7,8 @@ from sandbox.engine.simulation import Simulation
 from sandbox.formats.player import play
 from sandbox.formats.scenarios import Challenge, Scenario
 
+_MOST_TROUBLE = 2
+
 
 class GoalVerdict(msgspec.Struct, frozen=True):
     text: str
@@ -17,6 +19,7 @@ class GoalVerdict(msgspec.Struct, frozen=True):
 class Judgement(msgspec.Struct, frozen=True):
     solved: bool
     goals: tuple[GoalVerdict, ...]
+    trouble: tuple[str, ...]  # the last things that went wrong on the copy, if it is not solved
 
 
 def judge(sim: Simulation, challenge: Challenge, pulse: Pulse = no_pulse) -> Judgement:
@@ -31,4 +34,14 @@ def judge(sim: Simulation, challenge: Challenge, pulse: Pulse = no_pulse) -> Jud
         failed = [verdict for each in goal.expectations if not (verdict := each.judge(fork, results)).holds]
         seen = f"Wanted {failed[0].wanted}. Seen: {failed[0].seen}." if failed else ""
         goals.append(GoalVerdict(goal.text, not failed, seen))
-    return Judgement(all(each.holds for each in goals), tuple(goals))
+    solved = all(each.holds for each in goals)
+    return Judgement(solved, tuple(goals), () if solved else _trouble(fork))
+
+
+def _trouble(fork: Simulation) -> tuple[str, ...]:
+    """For each object its ending, or else its latest warning."""
+    events = [event for event in fork.take_events() if event.cause.warning or event.cause.fate]
+    events.sort(key=lambda event: bool(event.cause.fate))
+    worst = {(event.namespace, event.name): event for event in events}
+    latest = sorted(worst.values(), key=lambda event: bool(event.cause.fate))[-_MOST_TROUBLE:]
+    return tuple(event.cause.sentence(event.name) for event in reversed(latest))

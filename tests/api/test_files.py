@@ -116,6 +116,7 @@ def wander(box, random):
                 box.play(False)
             case 9:
                 load(box, f"pod,memory\ndb-0,{turn + 1}00Mi")
+    box.play(False)  # kubectl sets the clock going
     return box
 
 

@@ -25,6 +25,7 @@ def test_an_export_dropped_on_the_start_page_opens_with_its_report_and_usage(pag
     expect(segment(page, "web").first).to_have_attribute("data-assumed", "true")
 
     button(page, "Share").click()
+    page.get_by_role("dialog").get_by_text("Files").click()
     with page.expect_download() as saved:
         button(page, "Scenario").click()
     assert "kind: Scenario" in saved.value.path().read_text()

@@ -134,9 +134,8 @@ def test_a_view_link_follows_live_and_offers_no_way_to_edit(page, box):
     box.run()
     expect(headline(page)).to_have_text("2 pods running")
     button(page, "Share").click()
-    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(
-        re.compile(re.escape(box.view_token))
-    )
+    expect(page.get_by_label("View link", exact=True)).to_have_value(re.compile(re.escape(box.view_token)))
+    expect(page.get_by_label("Edit link")).to_have_count(0)
     assert set(requests) == {"GET"}
 
 

@@ -71,7 +71,7 @@ def test_dragging_asks_for_one_picture_at_a_time_and_the_latest_position_wins(pa
     page.mouse.move(*middle(page.locator(".timeline-mark").nth(1)), steps=30)
     assert len(held) == 1
 
-    with page.expect_request("**/picture/?now=120000"):
+    with page.expect_request("**/picture/?now=120000&*"):
         held[0].continue_()
     page.unroute_all()
     expect(past(page)).to_contain_text("At 2:00")

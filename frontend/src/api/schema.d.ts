@@ -1213,6 +1213,7 @@ export interface components {
         Judgement: {
             solved: boolean;
             goals: components["schemas"]["GoalVerdict"][];
+            trouble: string[];
         };
         /** KeptObject */
         KeptObject: {

@@ -55,11 +55,13 @@ export function Presenter({ teaching }: { teaching: Teaching | null }) {
   const [reached, setReached] = useState({ passage, slide: 0 });
   const slide = reached.passage === passage ? reached.slide : 0;
   const slides = teaching ? slidesOf(teaching) : [];
+  const isAtEnd = teaching?.lesson.isAtLast && place?.phase === "done" && slide + 1 >= slides.length;
   const back = () => setReached({ passage, slide: Math.max(0, slide - 1) });
   const forward = () => {
     if (!teaching) controls.togglePlay();
     else if (showsCode) setShowsCode(false);
     else if (slide + 1 < slides.length) setReached({ passage, slide: slide + 1 });
+    else if (isAtEnd) present(false);
     else teaching.player?.goOn();
   };
   const pause = () => controls.togglePlay();
@@ -91,7 +93,7 @@ export function Presenter({ teaching }: { teaching: Teaching | null }) {
           <>
             <Button icon={ChevronLeft} aria-label="Back" title="Page Up" disabled={!slide} onClick={back} />
             <Button look="primary" icon={ChevronRight} title="Page Down" onClick={forward}>
-              Next
+              {isAtEnd ? "Finish" : "Next"}
             </Button>
           </>
         )}

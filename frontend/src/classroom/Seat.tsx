@@ -4,7 +4,7 @@ import type { Lesson } from "../lesson/lesson";
 import { sandboxPath } from "../router";
 import { useSession } from "../session/session";
 import { openOwnCopy } from "../start/launch";
-import { recall, rootOf } from "../start/recent";
+import { recall, recents, rootOf } from "../start/recent";
 import { Button, Link } from "../ui/Button";
 import { attempt } from "../ui/Notices";
 import { studentName, takeSeat } from "./student";
@@ -12,6 +12,7 @@ import { studentName, takeSeat } from "./student";
 /** What a student has in place of the lesson's button. */
 export function Seat({ lesson }: { lesson: Lesson }) {
   const { session } = lesson;
+  const copy = recents().find(({ root }) => root === session.client.id);
   return (
     <div class="seat">
       <input
@@ -23,12 +24,17 @@ export function Seat({ lesson }: { lesson: Lesson }) {
         onChange={() => void attempt(() => takeSeat(session.client))}
       />
       <Button
-        look={lesson.challenge ? "primary" : "plain"}
+        look={lesson.challenge && !copy ? "primary" : "plain"}
         icon={GitFork}
         onClick={() => void attempt(() => openOwnCopy(session))}
       >
-        Try it in my own copy
+        {copy ? "Make a new copy" : "Try it in my own copy"}
       </Button>
+      {copy && (
+        <Link class="button plain" href={sandboxPath(copy.id, copy.token)}>
+          Back to my copy
+        </Link>
+      )}
     </div>
   );
 }

@@ -78,6 +78,16 @@ export class Editor {
       yaml(),
       syntaxHighlighting(colours),
       EditorView.cspNonce.of(nonce),
+      // Left to type over a selection itself, Chrome writes an inline style, which the policy forbids.
+      EditorView.domEventHandlers({
+        beforeinput({ inputType, data }, view) {
+          const { state } = view;
+          if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly)
+            return false;
+          view.dispatch(state.replaceSelection(data), { userEvent: "input.type" });
+          return true;
+        },
+      }),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       editing ? editable(editing) : EditorState.readOnly.of(true),

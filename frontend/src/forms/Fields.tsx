@@ -27,7 +27,11 @@ function Labelled({ label, wide, children }: { label: string; wide?: boolean; ch
   );
 }
 
-export function TextField({ label, wide, ...input }: FieldProps & { list?: string }) {
+export function TextField({
+  label,
+  wide,
+  ...input
+}: FieldProps & { list?: string; pattern?: string; title?: string }) {
   return (
     <Labelled label={label} wide={wide}>
       <input type="text" autocomplete="off" autocapitalize="off" spellcheck={false} {...input} />

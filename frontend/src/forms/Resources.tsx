@@ -3,11 +3,17 @@ import { NumberField, TextField, type Binding } from "./Fields";
 
 type Name = "memoryRequest" | "memoryLimit" | "cpuRequest" | "cpuLimit" | "priority";
 
+// Kubernetes answers 1.5GB with a regular expression, and takes 256m for a quarter of a byte.
+const MEMORY = {
+  pattern: String.raw`\s*[\d.]+([KMGTPE]i|[kMGTPE]|[eE]\d+)?\s*`,
+  title: "Write memory as Kubernetes does, such as 256Mi or 1.5Gi.",
+};
+
 export function ResourceFields({ bind }: { bind: (name: Name) => Binding }) {
   return (
     <>
-      <TextField label="Memory request" placeholder="none, or 256Mi" {...bind("memoryRequest")} />
-      <TextField label="Memory limit" placeholder="none, or 1Gi" {...bind("memoryLimit")} />
+      <TextField label="Memory request" placeholder="none, or 256Mi" {...MEMORY} {...bind("memoryRequest")} />
+      <TextField label="Memory limit" placeholder="none, or 1Gi" {...MEMORY} {...bind("memoryLimit")} />
       <TextField label="CPU request" placeholder="none, or 100m" {...bind("cpuRequest")} />
       <TextField label="CPU limit" placeholder="none, or 1" {...bind("cpuLimit")} />
       <NumberField label="Priority" placeholder="default" {...bind("priority")} />

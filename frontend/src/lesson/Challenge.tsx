@@ -3,12 +3,13 @@ import { useState } from "preact/hooks";
 import { server } from "../api/client";
 import type { Challenge, Judgement } from "../api/types";
 import { navigate } from "../router";
+import { runToEnd } from "../session/controls";
 import { openLesson } from "../start/launch";
 import { markSolved } from "../start/solved";
 import { Button } from "../ui/Button";
 import { useLoaded } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
-import { Ticked } from "../ui/Text";
+import { Prose, Ticked } from "../ui/Text";
 import type { Lesson } from "./lesson";
 
 /** A verdict holds only until someone acts again. */
@@ -19,6 +20,8 @@ export function useJudging({ session }: Lesson) {
     if (busy) return;
     setBusy(true);
     await attempt(async () => {
+      // The verdict is on a settled cluster, so that is what the bars should show.
+      await runToEnd(session.client, { until: "settled" });
       const { revision } = await session.client.info();
       const judgement = await session.client.judgeChallenge();
       if (judgement.solved) markSolved(session.info.lesson);
@@ -51,7 +54,12 @@ export function Goals({ challenge, judgement }: { challenge: Challenge; judgemen
               ))}
             <div>
               <Ticked text={text} />
-              {verdict?.seen && <p class="hint">{verdict.seen}</p>}
+              {verdict?.seen && (
+                <details class="hint">
+                  <summary>What was checked</summary>
+                  {verdict.seen}
+                </details>
+              )}
             </div>
           </li>
         );
@@ -60,12 +68,32 @@ export function Goals({ challenge, judgement }: { challenge: Challenge; judgemen
   );
 }
 
+const comeIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
+export function Trouble({ judgement }: { judgement: Judgement | null }) {
+  if (!judgement?.trouble.length) return null;
+  return (
+    <div class="outcome" ref={comeIntoView}>
+      <Prose text={`Played on in a copy: ${judgement.trouble.join(" ")}`} />
+    </div>
+  );
+}
+
 /** One hint at a time, and after the last of them the solution. */
-export function Hints({ challenge, solve }: { challenge: Challenge; solve: () => Promise<void> }) {
+export function HintButton(props: { challenge: Challenge; given: number; onClick: () => void }) {
+  const { hints = [], solution = [] } = props.challenge;
+  if (props.given >= hints.length + Number(solution.length > 0)) return null;
+  return (
+    <Button look="quiet" icon={Lightbulb} onClick={props.onClick}>
+      {props.given < hints.length ? `Hint ${props.given + 1} of ${hints.length}` : "Show a solution"}
+    </Button>
+  );
+}
+
+export function Hints(props: { challenge: Challenge; given: number; solve: () => Promise<void> }) {
+  const { challenge, given, solve } = props;
   const { hints = [], solution = [] } = challenge;
-  const [given, setGiven] = useState(0);
   const showsSolution = given > hints.length;
-  const comeIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
   return (
     <div class="hints" key={given} ref={given ? comeIntoView : undefined}>
       {hints.slice(0, given).map((hint) => (
@@ -74,11 +102,6 @@ export function Hints({ challenge, solve }: { challenge: Challenge; solve: () =>
         </p>
       ))}
       {showsSolution && <Solution steps={solution} solve={solve} />}
-      {given < hints.length + Number(solution.length > 0) && (
-        <Button look="quiet" icon={Lightbulb} onClick={() => setGiven(given + 1)}>
-          {given < hints.length ? `Hint ${given + 1} of ${hints.length}` : "Show a solution"}
-        </Button>
-      )}
     </div>
   );
 }
@@ -87,10 +110,10 @@ function Solution({ steps, solve }: { steps: object[]; solve: () => Promise<void
   const { value: yaml } = useLoaded(() => server.toYaml({ solution: steps }));
   return (
     <>
-      <pre tabIndex={0}>{yaml}</pre>
       <Button icon={Play} onClick={() => void attempt(solve)}>
         Do it for me
       </Button>
+      <pre tabIndex={0}>{yaml}</pre>
     </>
   );
 }

@@ -2,10 +2,10 @@ import { Check, X } from "lucide-preact";
 import type { Verdict } from "../api/types";
 import { plural } from "../format";
 
-export function Checks({ verdicts }: { verdicts: Verdict[] }) {
+export function Checks({ verdicts, folded }: { verdicts: Verdict[]; folded?: boolean }) {
   const failed = verdicts.filter(({ holds }) => !holds).length;
   return (
-    <details class="checks" open={failed > 0}>
+    <details class="checks" open={failed > 0 && !folded}>
       <summary>
         {failed ? <X class="bad" /> : <Check />}{" "}
         {failed ? `${plural(failed, "check")} did not hold` : `${plural(verdicts.length, "check")} held`}

@@ -18,7 +18,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Countdown } from "../ui/Countdown";
 import { attempt } from "../ui/Notices";
 import { Alarm, Prose } from "../ui/Text";
-import { CheckButton, Goals, Hints, useJudging } from "./Challenge";
+import { CheckButton, Goals, HintButton, Hints, Trouble, useJudging } from "./Challenge";
 import { Checks } from "./Checks";
 import type { Lesson } from "./lesson";
 import type { LessonPlayer } from "./player";
@@ -27,10 +27,12 @@ import { sourceOf, type Teaching } from "./teaching";
 
 export function LessonPanel({ lesson, player }: Teaching) {
   const [folded, setFolded] = useState(false);
+  const [hintsGiven, setHintsGiven] = useState(0);
   const judging = useJudging(lesson);
   const { chapter, challenge, outcome } = lesson;
   const { chapter: index, phase, checks, refusals } = lesson.place.value;
   const done = phase === "done";
+  const isOffScript = done && !!chapter?.outcome && !outcome;
   return (
     <section class="lesson" aria-label="Lesson" data-phase={phase} data-beside={!!shownObject.value}>
       <header>
@@ -58,16 +60,34 @@ export function LessonPanel({ lesson, player }: Teaching) {
         )}
         {chapter?.predict && <PredictionCard lesson={lesson} player={player} predict={chapter.predict} />}
         {refusals.length > 0 && <Results results={refusals} />}
-        {done && checks.length > 0 && <Checks verdicts={checks} />}
+        {isOffScript && (
+          <Alarm>
+            The cluster is not as the lesson expects, so its explanation may not hold. Carry on exploring, or
+            restart the lesson with the arrow above.
+          </Alarm>
+        )}
+        {done && checks.length > 0 && <Checks verdicts={checks} folded={isOffScript} />}
         {challenge && <Goals challenge={challenge} judgement={judging.judgement} />}
+        <Trouble judgement={judging.judgement} />
         {challenge && player && done && (
-          <Hints challenge={challenge} solve={() => player.playSolution().then(judging.check)} />
+          <Hints
+            challenge={challenge}
+            given={hintsGiven}
+            solve={() => player.playSolution().then(judging.check)}
+          />
         )}
       </div>
       {player?.error.value && <Alarm>{player.error.value}</Alarm>}
       <div class="buttons">
         {!player && <Seat lesson={lesson} />}
         {player && challenge && done && <CheckButton lesson={lesson} judging={judging} />}
+        {player && challenge && done && !judging.judgement?.solved && (
+          <HintButton
+            challenge={challenge}
+            given={hintsGiven}
+            onClick={() => setHintsGiven(hintsGiven + 1)}
+          />
+        )}
         {player && !(challenge && done) && <TheButton lesson={lesson} player={player} />}
         {player && <BackToClass />}
       </div>

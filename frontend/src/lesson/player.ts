@@ -1,7 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { messageOf } from "../api/http";
 import type { Action, Chapter, Place, RunGoal } from "../api/types";
-import { panel, podRef, presenting, show, shownObject } from "../router";
+import { panel, podRef, presenting, show } from "../router";
 import { runToEnd, sleep } from "../session/controls";
 import { attempt, isRefusal } from "../ui/Notices";
 import { podKey } from "../ui/Pod";
@@ -74,7 +74,6 @@ export class LessonPlayer {
   }
 
   private moveToNextChapter() {
-    if (shownObject.peek()) show(null, { replace: true });
     const chapter = this.lesson.place.peek().chapter + 1;
     return this.update({ chapter, phase: "ready", checks: [], refusals: [] });
   }

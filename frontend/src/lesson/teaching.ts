@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { server } from "../api/client";
 import type { Scenario } from "../api/types";
+import { show, shownObject } from "../router";
 import type { Session } from "../session/session";
 import { load } from "../storage";
 import { attempt } from "../ui/Notices";
@@ -24,6 +25,13 @@ export function useTeaching(session: Session): Teaching | null {
     return lesson && { lesson, player: session.info.canEdit ? new LessonPlayer(lesson) : null };
   }, [scenario]);
   useEffect(() => teaching?.player?.attach(), [teaching]);
+  // On a phone a pod's panel takes the lesson's place, and would hide the next question.
+  const chapter = teaching?.lesson.place.value.chapter;
+  const chapterSeen = useRef(chapter);
+  useEffect(() => {
+    if (chapterSeen.current !== undefined && shownObject.peek()) show(null, { replace: true });
+    chapterSeen.current = chapter;
+  }, [chapter]);
   return teaching;
 }
 

@@ -51,8 +51,10 @@ function openTool(teaching: Teaching | null, canEdit: boolean) {
 
 /** The lesson, above the selected object or else the events. */
 function Reading({ teaching }: { teaching: Teaching | null }) {
-  const presents = useSession().info.canEdit && presenting.value;
-  const object = shownObject.value;
+  const { info, glimpse } = useSession();
+  const presents = info.canEdit && presenting.value;
+  // An object's panel tells of the present and acts on it, so it has no place beside the past.
+  const object = glimpse.value?.kind === "The past" ? null : shownObject.value;
   const Details = object?.kind === "Pod" ? PodPanel : ObjectPanel;
   return (
     <>

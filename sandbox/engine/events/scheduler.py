@@ -38,11 +38,15 @@ def failure_cause(decision: Decision) -> str:
         return "the cluster has no nodes"
     if decision.blocker:
         return decision.blocker
+    by_size = sorted(decision.refusals, key=lambda each: -each.count)
+    reasons = listed([_plainly(refusal) for refusal in by_size])
     for short in decision.shortages:
         if short.most_free < short.wanted and short.resource != "pods":
-            return _short_of(short)
-    by_size = sorted(decision.refusals, key=lambda each: -each.count)
-    return listed([_plainly(refusal) for refusal in by_size])
+            # Its sums are over all nodes, and room on one that is closed to the pod is no room.
+            if all(refusal.plugin == "NodeResourcesFit" for refusal in by_size):
+                return _short_of(short)
+            return f"it requests {amount(short.resource, short.wanted)}; {reasons}"
+    return reasons
 
 
 def _short_of(short: Shortage) -> str:
