@@ -3,6 +3,8 @@
 import msgspec
 
 from sandbox.advice.trial import Pulse, no_pulse, settle
+from sandbox.engine.actions import Result
+from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.player import play
 from sandbox.formats.scenarios import Challenge, Scenario
@@ -26,21 +28,23 @@ def judge(sim: Simulation, challenge: Challenge, pulse: Pulse = no_pulse) -> Jud
     """Once it has settled, and been through the challenge's trial."""
     fork = sim.fork()
     settle(fork, pulse)
-    results = [
-        each for played in play(Scenario(challenge.trial), fork, pulse=pulse) for each in played.results
-    ]
+    events = fork.take_events()
+    results: list[Result] = []
+    for played in play(Scenario(challenge.trial), fork, pulse=pulse):
+        events += played.events
+        results += played.results
     goals = []
     for goal in challenge.goals:
         failed = [verdict for each in goal.expectations if not (verdict := each.judge(fork, results)).holds]
         seen = f"Wanted {failed[0].wanted}. Seen: {failed[0].seen}." if failed else ""
         goals.append(GoalVerdict(goal.text, not failed, seen))
     solved = all(each.holds for each in goals)
-    return Judgement(solved, tuple(goals), () if solved else _trouble(fork))
+    return Judgement(solved, tuple(goals), () if solved else _trouble(events))
 
 
-def _trouble(fork: Simulation) -> tuple[str, ...]:
+def _trouble(events: list[Event]) -> tuple[str, ...]:
     """For each object its ending, or else its latest warning."""
-    events = [event for event in fork.take_events() if event.cause.warning or event.cause.fate]
+    events = [event for event in events if event.cause.warning or event.cause.fate]
     events.sort(key=lambda event: bool(event.cause.fate))
     worst = {(event.namespace, event.name): event for event in events}
     latest = sorted(worst.values(), key=lambda event: bool(event.cause.fate))[-_MOST_TROUBLE:]

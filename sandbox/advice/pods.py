@@ -17,7 +17,7 @@ from sandbox.engine.kubelet.timing import settings_of
 from sandbox.engine.kubelet.usage import runs_of
 from sandbox.engine.objects.containers import Container
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.records import Ending, Pod, Run
+from sandbox.engine.records import Ending, Pod, Run, Shortage
 
 PodState = Literal[
     "pending", "starting", "running", "not-ready", "crash-looping", "terminating",
@@ -161,7 +161,15 @@ def _unbound(cluster: Cluster, pod: Pod, shape: PodShape) -> Standing:
         return Standing(
             "pending", f"it waits for the pods that it preempted on {pod.waiting.nominated} to stop", message
         )
-    return Standing("pending", failure_cause(pod.decision), message)
+    stale = any(_has_changed(cluster, short) for short in pod.decision.shortages)
+    when = " (as of its last try; the room has changed since)" if stale else ""
+    return Standing("pending", failure_cause(pod.decision) + when, message)
+
+
+def _has_changed(cluster: Cluster, short: Shortage) -> bool:
+    """Less room wakes no pod, so a decision's figures can be five minutes old."""
+    free = cluster.nodes.allocatable(short.resource) - cluster.nodes.booked(short.resource)
+    return short.most_free < short.wanted and int(free.max(initial=0)) != short.most_free
 
 
 def _left_to_another_scheduler(pod: Pod, scheduler: str) -> Standing:

@@ -57,3 +57,11 @@ def test_an_object_made_again_owes_nothing_to_the_apply_before_its_deletion():
     world.do(delete={"kind": "Deployment", "name": "web"}).apply(deployment(nodeSelector={"disk": "ssd"}))
     as_text(world, deployment())
     assert node_selector(world) == {"disk": "ssd"}
+
+
+def test_a_fraction_of_a_byte_is_accepted_with_kubernetes_warning():
+    assert as_text(World(), deployment(memory="256m")).warnings == (
+        "spec.template.spec.containers[0].resources.requests[memory]: "
+        'fractional byte value "256m" is invalid, must be an integer',
+    )
+    assert as_text(World(), pod("whole", memory="0.5Gi")).warnings == ()

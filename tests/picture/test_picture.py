@@ -69,3 +69,17 @@ def test_a_large_cluster_sends_pods_only_for_open_rows():
     picture = draw(World(*[node(f"n{number}") for number in range(250)]).settle().sim, ["n249"])
     assert (len(picture.nodes), picture.totals.nodes) == (200, 250)
     assert [row.name for row in picture.nodes if row.pods is not None] == ["n249"]
+
+
+def test_a_pending_pods_verdict_counts_no_room_on_a_node_that_is_closed_to_it():
+    closed = {"kind": "Node", "name": "a", "patch": {"spec": {"unschedulable": True}}}
+    world = World(*[node(name, "5220Mi") for name in "ab"]).do(patch=closed).apply(pod("big", memory="6Gi"))
+    verdict = explain(world.settle().sim, "default", "big").verdict
+    assert "a is cordoned" in verdict and "10 GiB" not in verdict
+
+
+def test_a_pending_pods_verdict_says_when_its_figures_are_old():
+    world = (
+        World(node("a", "5220Mi"), pod("big", memory="6Gi")).run(10).apply(pod("small", memory="1Gi")).run(10)
+    )
+    assert "5 GiB is unrequested, on a (as of its last try" in explain(world.sim, "default", "big").verdict

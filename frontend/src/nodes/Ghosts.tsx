@@ -16,10 +16,10 @@ export function Ghosts({ node, scale, place }: { node: NodeRow; scale: Scale; pl
   // An OOM kill leaves its pod in place. After any other ending, a running namesake is a new pod.
   const running = new Set(node.pods?.filter(isAlive).map(podKey));
   const isLeft = (key: string) => !node.pods || pods.value.some((pod) => podKey(pod) === key);
-  const here = ghosts.value
-    .filter((ghost) => ghost.node === node.name && ghost.at > since)
-    .filter((ghost) => (ghost.ending === "oom-killed" ? isLeft(podKey(ghost)) : !running.has(podKey(ghost))));
-  const latest = [...new Map(here.map((ghost) => [podKey(ghost), ghost])).values()].slice(-MOST_ON_A_NODE);
+  const here = ghosts.value.filter((ghost) => ghost.node === node.name && ghost.at > since);
+  const latest = [...new Map(here.map((ghost) => [podKey(ghost), ghost])).values()]
+    .filter((ghost) => (ghost.ending === "oom-killed" ? isLeft(podKey(ghost)) : !running.has(podKey(ghost))))
+    .slice(-MOST_ON_A_NODE);
   const free = Math.min(node.hardLine, scale.length) - peak(node.system) - peak(node.used);
   const fitsLane = scale.measure.isMemory && widthOn(scale, free) >= LABEL_REM * latest.length;
   if (!latest.length || fitsLane !== (place === "lane")) return null;

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from sandbox.engine.actions import FieldValidation, Subresource
 from sandbox.engine.admission.decoding import DecodingError
+from sandbox.engine.admission.fractions import fractional_bytes
 from sandbox.engine.admission.pods import tolerate_node_loss
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.apiserver import pods, preconditions, resizing, resources
@@ -150,5 +151,6 @@ class Writer:
     def _read(self, item: Json, namespace: str) -> Json:
         decoded, complaints = read(self.kind, item, namespace, self.validation)
         self.warnings += complaints
+        self.warnings += fractional_bytes(self.kind.name, decoded)
         self.warnings += notices(self.kind, decoded)
         return decoded
