@@ -139,3 +139,8 @@ def test_another_honest_answer_is_accepted(slug, actions):
 )
 def test_a_cheap_or_half_answer_is_not(slug, actions):
     assert not solves(slug, actions)
+
+
+def test_an_unsolved_challenge_tells_what_went_wrong_on_the_copy():
+    judgement = judge(at_the_challenge("who-gets-evicted"), scenario("who-gets-evicted").challenge)
+    assert "was evicted from node-1" in judgement.trouble[0]
