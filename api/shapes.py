@@ -13,7 +13,7 @@ from sandbox.formats.actions import RunRequest
 from sandbox.formats.fields import Form
 from sandbox.formats.limits import MAX_SECONDS
 from sandbox.models import Run, Sandbox
-from sandbox.picture.types import FeedItem, NodeRow, Picture
+from sandbox.picture.types import FeedItem, Gauge, NodeRow, Picture
 from sandbox.store import anchor
 
 MOST_PER_PAGE = 1000
@@ -213,6 +213,7 @@ class StreamMessage(Answer):
 
     After a rewind, `rewound` is true and `feed` replaces all earlier events. `acted` is the revision at
     which the latest step of history began, and `undo` is the label of what an undo would take back.
+    While `fleet` stays the same, `changedGauges` stands in for `gauges`: each comes with its position.
     """
 
     revision: int
@@ -226,3 +227,4 @@ class StreamMessage(Answer):
     feed: list[FeedItem]
     classroom: Classroom | msgspec.UnsetType = msgspec.UNSET
     node_names: list[str] | msgspec.UnsetType = msgspec.UNSET
+    changed_gauges: list[tuple[int, Gauge]] | msgspec.UnsetType = msgspec.UNSET

@@ -33,12 +33,18 @@ async def _in_thread[T](work: Callable[[], T]) -> T:
     return result
 
 
+async def _within(seconds: float, event: asyncio.Event) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
 class Stream(AsyncWebsocketConsumer):
     watcher: Watcher | None = None
 
     async def connect(self) -> None:
         self.sandbox_id: str = self.scope["url_route"]["kwargs"]["id"]
-        self.stale = asyncio.Event()
+        self.stale, self.asked = asyncio.Event(), asyncio.Event()
         await self.accept()
         self.sender = asyncio.create_task(self._send_changes())
 
@@ -59,12 +65,13 @@ class Stream(AsyncWebsocketConsumer):
             self.watcher = Watcher(self.sandbox_id, request.since or 0, can_edit=token.can_edit)
         self.watcher.open_nodes, self.watcher.resource = frozenset(request.open), request.resource
         self.stale.set()
+        self.asked.set()
 
     async def changed(self, _hint: dict[str, Any]) -> None:
         self.stale.set()
 
     async def _send_changes(self) -> None:
-        await self._stale_within(GREETING_SECONDS)
+        await _within(GREETING_SECONDS, self.stale)
         if self.watcher is None:
             await self.close(FORBIDDEN)
             return
@@ -72,6 +79,7 @@ class Stream(AsyncWebsocketConsumer):
         try:
             while True:
                 self.stale.clear()
+                self.asked.clear()
                 began = time.monotonic()
                 if joined is None or began - joined > SEEN_EVERY_SECONDS:  # membership expires
                     await self.channel_layer.group_add(hints.group_of(self.sandbox_id), self.channel_name)
@@ -80,16 +88,13 @@ class Stream(AsyncWebsocketConsumer):
                 # A picture that is slow to draw is drawn less often, which leaves time for the engine.
                 took = time.monotonic() - began
                 await asyncio.sleep(max(LEAST_GAP_SECONDS - took, min(took, 1)))
+                # A large message is followed by a rest, which opening a row cuts short.
+                await _within(began + self.watcher.rest_seconds - time.monotonic(), self.asked)
                 # With no news, a message still keeps playback going and makes up for a lost hint.
-                await self._stale_within(SEEN_EVERY_SECONDS)
+                await _within(SEEN_EVERY_SECONDS, self.stale)
         except Exception:
             log.exception("A stream failed")
             await self.close(FAILED)
-
-    async def _stale_within(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self.stale.wait()
 
 
 class NoStream(AsyncWebsocketConsumer):

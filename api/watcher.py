@@ -7,9 +7,11 @@ from sandbox import classroom, playback, runs
 from sandbox.history import moments, rewinding
 from sandbox.models import Sandbox
 from sandbox.picture import draw
-from sandbox.picture.types import NodeRow, Picture
+from sandbox.picture.types import Gauge, NodeRow, Picture
 from sandbox.store import journal, line
 from sandbox.store.turns import reading
+
+FLEET_BYTES_PER_SECOND = 160_000
 
 
 class Watcher:
@@ -18,6 +20,7 @@ class Watcher:
         self.resource = "memory"
         self._classroom: classroom.Classroom | None = None
         self.open_nodes: frozenset[str] = frozenset()
+        self.rest_seconds = 0.0  # that the last message should be followed by, to bound the traffic
         self._revision = since
         self._acted = 0
         self._undo: str | None = None
@@ -35,6 +38,10 @@ class Watcher:
             for name in PictureChanges.__struct_fields__
             if self._picture is None or getattr(picture, name) != getattr(self._picture, name)
         }
+        changed_gauges: list[tuple[int, Gauge]] = []
+        if self._picture and "gauges" in fields and "fleet" not in fields:
+            pairs = enumerate(zip(self._picture.gauges, fields.pop("gauges"), strict=True))
+            changed_gauges = [(place, new) for place, (old, new) in pairs if old != new]
         nodes, shown = {row.name: row for row in picture.nodes}, self._nodes or {}
         rewound = self._rewound_by(sandbox.revision)
         self._follow_steps(sandbox)
@@ -46,6 +53,7 @@ class Watcher:
             undo=self._undo,
             picture=PictureChanges(**fields),
             changed_nodes=[row for row in picture.nodes if row != shown.get(row.name)],
+            changed_gauges=changed_gauges or msgspec.UNSET,
             feed=journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else self._revision),
             playback=Playback.of(sandbox),
         )
@@ -53,8 +61,11 @@ class Watcher:
             message.classroom = self._classroom = room
         if self._nodes is None or list(nodes) != list(shown):
             message.node_names = list(nodes)
+        encoded = msgspec.json.encode(message)
+        paced = picture.fleet and self._picture and (sandbox.playing or running)
+        self.rest_seconds = len(encoded) / FLEET_BYTES_PER_SECOND if paced else 0
         self._revision, self._picture, self._nodes = sandbox.revision, picture, nodes
-        return msgspec.json.encode(message).decode()
+        return encoded.decode()
 
     def _rewound_by(self, revision: int) -> bool:
         shown = self._revision

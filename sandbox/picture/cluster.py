@@ -12,22 +12,29 @@ from sandbox.engine.objects.kinds import SIMULATED, WORKLOADS
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Resource
 from sandbox.engine.simulation import Simulation
+from sandbox.picture.fleet import fleet_of, gauges_of, tightest
 from sandbox.picture.nodes import mark, row
 from sandbox.picture.quotas import meter
 from sandbox.picture.types import Blocked, KeptObject, Picture, Totals, WorkloadRow
 
 MOST_LISTED = 200
 ALL_OPEN_UP_TO = 12
+MOST_ROWS = 200
 _DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", *WORKLOADS}
 
 
 def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str = "memory") -> Picture:
     cluster = simulation.cluster
-    nodes = sorted(cluster.nodes.by_name.values(), key=lambda node: node.node.serial)
+    nodes = cluster.nodes.derived("oldest first", lambda: _oldest_nodes_first(cluster))
     resources = cluster.nodes.derived("resources", lambda: _resources_of(nodes))
     resource = resource if resource in resources else "memory"
-    pending = [pod for pod in cluster.pods.values() if not pod.node]
-    ended = [pod for pod in cluster.pods.values() if pod.phase == "Failed" or pod.phase == "Succeeded"]
+    fleet = fleet_of(cluster, nodes) if len(nodes) > MOST_ROWS else None
+    gauges = gauges_of(cluster, fleet, resource) if fleet else {}
+    tight = tightest(gauges, simulation.now)
+    opened = {*open_nodes, *tight}
+    not_running = [pod for pod in cluster.pods.values() if pod.phase != "Running"]
+    pending = [pod for pod in not_running if not pod.node]
+    ended = [pod for pod in not_running if pod.phase == "Failed" or pod.phase == "Succeeded"]
     quotas, tops = cluster.of_kind("ResourceQuota"), workloads.top_workloads(cluster)
     others = oldest_first(
         each
@@ -45,7 +52,7 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
             nodes=len(nodes),
             nodes_under_pressure=sum(bool(node.pressures) for node in nodes),
             pods=len(cluster.pods),
-            running=[pod.phase for pod in cluster.pods.values()].count("Running"),
+            running=len(cluster.pods) - len(not_running),
             pending=len(pending),
             ended=len(ended),
             workloads=len(tops),
@@ -56,9 +63,13 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
         ),
         namespaces=tuple(each.name for each in cluster.of_kind("Namespace")[:MOST_LISTED]),
         nodes=tuple(
-            row(cluster, node, resource, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in open_nodes)
-            for node in _shown(nodes, open_nodes)
+            row(cluster, node, resource, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in opened)
+            for node in nodes
+            if not fleet or node.name in opened
         ),
+        fleet=fleet,
+        gauges=tuple(gauges.values()),
+        tightest=tight,
         pending=tuple(mark(cluster, pod, resource) for pod in nsmallest(MOST_LISTED, pending, key=by_serial)),
         ended=tuple(
             mark(cluster, pod, resource) for pod in nlargest(MOST_LISTED, ended, key=lambda pod: pod.version)
@@ -78,10 +89,8 @@ def _resources_of(nodes: list[NodeShape]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(["memory", "cpu", *sorted(others)]))
 
 
-def _shown(nodes: list[NodeShape], open_nodes: Collection[str]) -> list[NodeShape]:
-    """When not all can be, the open ones and those under pressure come first. They keep their order."""
-    chosen = nsmallest(MOST_LISTED, nodes, key=lambda node: (node.name not in open_nodes, not node.pressures))
-    return sorted(chosen, key=lambda node: node.node.serial)
+def _oldest_nodes_first(cluster: Cluster) -> list[NodeShape]:
+    return sorted(cluster.nodes.by_name.values(), key=lambda node: node.node.serial)
 
 
 def workload_row(cluster: Cluster, workload: Resource) -> WorkloadRow:

@@ -58,6 +58,28 @@ class NodeRow(Drawn, frozen=True):
     pods: tuple[PodMark, ...] | None  # those holding room, oldest first; None unless the row is open
 
 
+Trouble = Literal["", "pressure", "not-ready"]
+
+
+class Gauge(Drawn, frozen=True, array_like=True, gc=False):
+    """`[trouble, requested, used]`, in thousandths of the node's hard line and with the system's part."""
+
+    trouble: Trouble
+    requested: int | None  # None if the node has none of the resource
+    used: Curve
+
+
+class Zone(Drawn, frozen=True):
+    name: str
+    nodes: tuple[str, ...]  # oldest first
+
+
+class Fleet(Drawn, frozen=True):
+    """Every node of a cluster too large for rows."""
+
+    zones: tuple[Zone, ...]
+
+
 class Holder(Drawn, frozen=True):
     name: str  # a pod, or `+N more`
     workload: str
@@ -142,7 +164,10 @@ class Picture(Drawn, frozen=True):
     resources: tuple[str, ...]  # that the nodes have
     totals: Totals
     namespaces: tuple[str, ...]
-    nodes: tuple[NodeRow, ...]
+    nodes: tuple[NodeRow, ...]  # with a fleet, only the tightest and the open ones
+    fleet: Fleet | None  # beyond 200 nodes
+    gauges: tuple[Gauge, ...]  # of the fleet's nodes, zone after zone
+    tightest: tuple[str, ...]  # of the fleet's nodes, the tightest first
     pending: tuple[PodMark, ...]
     ended: tuple[PodMark, ...]  # Failed and Succeeded pods, latest first
     quotas: tuple[QuotaMeter, ...]

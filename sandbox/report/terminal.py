@@ -121,12 +121,12 @@ def _nodes(screen: Screen, picture: Picture) -> None:
     nodes = list(picture.nodes)
     if not nodes:
         return
-    screen.heading("Memory" if len(nodes) <= _MOST_NODES else "Memory, on the fullest nodes")
+    screen.heading("Memory" if picture.totals.nodes <= _MOST_NODES else "Memory, on the fullest nodes")
     if len(nodes) > _MOST_NODES:
         nodes = sorted(nodes, key=lambda node: -node.requested / max(node.allocatable, 1))[:_MOST_NODES]
     scale = max(node.allocatable for node in nodes)
     screen.table(row for node in nodes for row in _node_rows(screen, node, picture.now, scale))
-    screen.more(len(picture.nodes) - len(nodes))
+    screen.more(picture.totals.nodes - len(nodes))
     if any(pod.assumed for node in nodes for pod in node.pods or ()):
         screen.line(
             "Pods whose usage is not given are taken to use what they request.", style="dim", indent=2

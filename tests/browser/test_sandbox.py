@@ -110,8 +110,8 @@ def test_a_selected_pod_is_explained_and_the_back_button_closes_its_panel(page, 
 
 
 def test_past_twelve_nodes_rows_are_compact_and_open_on_a_click(page, box):
-    visit(page, box, *(node(f"n{number:03}") for number in range(230)), pod("web", nodeName="n007"))
-    expect(region(page, "Nodes")).to_contain_text("showing 200 of 230")
+    visit(page, box, *(node(f"n{number:03}") for number in range(200)), pod("web", nodeName="n007"))
+    expect(page.locator(".compact-node")).to_have_count(200)
     expect(segment(page, "web")).to_have_count(0)
     region(page, "Nodes").get_by_role("button", name="n007").click()
     expect(segment(page, "web")).to_be_visible()

@@ -67,5 +67,5 @@ def test_kinds_that_play_no_part_are_listed_as_such():
 
 def test_a_large_cluster_sends_pods_only_for_open_rows():
     picture = draw(World(*[node(f"n{number}") for number in range(250)]).settle().sim, ["n249"])
-    assert (len(picture.nodes), picture.totals.nodes) == (200, 250)
-    assert [row.name for row in picture.nodes if row.pods is not None] == ["n249"]
+    assert (len(picture.nodes), picture.totals.nodes) == (6, 250)
+    assert [row.name for row in picture.nodes if row.pods is not None] == [*picture.tightest, "n249"]

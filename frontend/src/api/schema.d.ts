@@ -1146,6 +1146,13 @@ export interface components {
             label: string;
             results: components["schemas"]["Result"][];
         };
+        /**
+         * Fleet
+         * @description Every node of a cluster too large for rows.
+         */
+        Fleet: {
+            zones: components["schemas"]["Zone"][];
+        };
         /** Forking */
         Forking: {
             /** @default null */
@@ -1158,6 +1165,18 @@ export interface components {
              */
             student?: string;
         };
+        /**
+         * Gauge
+         * @description `[trouble, requested, used]`, in thousandths of the node's hard line and with the system's part.
+         */
+        Gauge: [
+            "" | "not-ready" | "pressure",
+            number | null,
+            [
+                number,
+                number
+            ][]
+        ];
         /** GoalVerdict */
         GoalVerdict: {
             text: string;
@@ -1343,6 +1362,9 @@ export interface components {
             totals: components["schemas"]["Totals"];
             namespaces: string[];
             nodes: components["schemas"]["NodeRow"][];
+            fleet: components["schemas"]["Fleet"] | null;
+            gauges: components["schemas"]["Gauge"][];
+            tightest: string[];
             pending: components["schemas"]["PodMark"][];
             ended: components["schemas"]["PodMark"][];
             quotas: components["schemas"]["QuotaMeter"][];
@@ -1358,6 +1380,9 @@ export interface components {
             resources?: string[];
             totals?: components["schemas"]["Totals"];
             namespaces?: string[];
+            fleet?: components["schemas"]["Fleet"] | null;
+            gauges?: components["schemas"]["Gauge"][];
+            tightest?: string[];
             pending?: components["schemas"]["PodMark"][];
             ended?: components["schemas"]["PodMark"][];
             quotas?: components["schemas"]["QuotaMeter"][];
@@ -1650,6 +1675,7 @@ export interface components {
          *
          *     After a rewind, `rewound` is true and `feed` replaces all earlier events. `acted` is the revision at
          *     which the latest step of history began, and `undo` is the label of what an undo would take back.
+         *     While `fleet` stays the same, `changedGauges` stands in for `gauges`: each comes with its position.
          */
         StreamMessage: {
             revision: number;
@@ -1663,6 +1689,10 @@ export interface components {
             feed: components["schemas"]["FeedItem"][];
             classroom?: components["schemas"]["Classroom"];
             nodeNames?: string[];
+            changedGauges?: [
+                number,
+                components["schemas"]["Gauge"]
+            ][];
         };
         /**
          * StreamRequest
@@ -1810,6 +1840,11 @@ export interface components {
             updated: number;
             scalable: boolean;
             blocked: components["schemas"]["Blocked"] | null;
+        };
+        /** Zone */
+        Zone: {
+            name: string;
+            nodes: string[];
         };
     };
     responses: never;

@@ -4,6 +4,9 @@ type Schemas = components["schemas"];
 
 export type Picture = Schemas["Picture"];
 export type NodeRow = Schemas["NodeRow"];
+export type Fleet = Schemas["Fleet"];
+export type Zone = Schemas["Zone"];
+export type Gauge = Schemas["Gauge"];
 export type PodMark = Schemas["PodMark"];
 export type QuotaMeter = Schemas["QuotaMeter"];
 export type QuotaItem = Schemas["QuotaItem"];

@@ -5,6 +5,8 @@ import "./density.css";
 import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Picture, PodMark } from "../api/types";
+import { FleetRows } from "../fleet/FleetRows";
+import { Overview } from "../fleet/Overview";
 import { percent } from "../format";
 import { useSession } from "../session/session";
 import { measureOf, type Measure } from "../stage/measure";
@@ -12,7 +14,6 @@ import { StageTools } from "../stage/StageTools";
 import { Button } from "../ui/Button";
 import { useWidth } from "../ui/hooks";
 import { QOS_TAGS, QosTag } from "../ui/Pod";
-import { Showing } from "../ui/Text";
 import { CompactRow } from "./CompactRow";
 import { FullRow } from "./FullRow";
 import { fittedAxis, fullAxis, ticks } from "./scale";
@@ -27,19 +28,19 @@ function density({ nodes, quotas }: Picture["totals"]) {
 }
 
 export function Nodes({ picture }: { picture: Picture }) {
-  const { totals, nodes } = picture;
+  const { totals, nodes, fleet } = picture;
   const measure = measureOf(picture.resource);
-  const total = totals.nodes;
   const session = useSession();
   const [axis, rem] = useWidth();
   const [zoomed, setZoomed] = useState(false);
   const [full, fitted] = [fullAxis(nodes), fittedAxis(nodes, measure)];
   const scale = { measure, length: zoomed ? Math.min(full, fitted) : full, rem };
-  const compact = total > MOST_FULL_ROWS;
+  const compact = !fleet && totals.nodes > MOST_FULL_ROWS;
 
   return (
     <section class={`nodes ${density(totals)}`} aria-label="Nodes" data-usage={measure.hasUsage}>
       <StageTools picture={picture} />
+      {fleet && <Overview fleet={fleet} gauges={picture.gauges} measure={measure} />}
       <div class="node-grid axis-row" data-collapsed={compact}>
         <span class="hint clip">{measure.title}</span>
         <div class="axis" ref={axis} aria-hidden="true">
@@ -58,18 +59,22 @@ export function Nodes({ picture }: { picture: Picture }) {
       {compact && (
         <p class="hint">
           {measure.hasUsage ? "Bars show usage and ticks show requests." : "Bars show requests."} Select a
-          node to open it. <Showing shown={nodes.length} total={total} />
+          node to open it.
         </p>
       )}
-      <div class="node-list">
-        {nodes.map((node) =>
-          !compact || session.openNodes.value.includes(node.name) ? (
-            <FullRow key={node.name} node={node} scale={scale} closable={compact} />
-          ) : (
-            <CompactRow key={node.name} node={node} axis={full} measure={measure} />
-          ),
-        )}
-      </div>
+      {fleet ? (
+        <FleetRows picture={picture} scale={scale} />
+      ) : (
+        <div class="node-list">
+          {nodes.map((node) =>
+            !compact || session.openNodes.value.includes(node.name) ? (
+              <FullRow key={node.name} node={node} scale={scale} closable={compact} />
+            ) : (
+              <CompactRow key={node.name} node={node} axis={full} measure={measure} />
+            ),
+          )}
+        </div>
+      )}
       <Legend measure={measure} underPressure={totals.nodesUnderPressure > 0} />
     </section>
   );

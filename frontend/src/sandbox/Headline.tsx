@@ -6,11 +6,11 @@ import { measureOf } from "../stage/measure";
 import { STATES } from "../ui/Pod";
 
 export function Headline({ picture }: { picture: Picture }) {
-  const { totals, workloads, ended, nodes } = picture;
+  const { totals, workloads, ended, nodes, fleet, gauges } = picture;
   const { share } = measureOf(picture.resource);
   const pods = nodes.flatMap((node) => node.pods ?? []);
   // Kubernetes counts a pod in a crash loop as Running. Closed rows do not tell which pods those are.
-  const allOpen = nodes.every((node) => node.pods);
+  const allOpen = !fleet && nodes.every((node) => node.pods);
   const looping = allOpen ? pods.filter((pod) => pod.state === "crash-looping").length : 0;
   const refused = workloads.filter((workload) => workload.blocked).length;
   const counted = (count: number, text: string) => (count ? [`${whole(count)} ${text}`] : []);
@@ -25,6 +25,7 @@ export function Headline({ picture }: { picture: Picture }) {
     ...(refused ? [`${plural(refused, "workload")} refused`] : []),
   ];
   const starting = totals.pods - totals.running - totals.pending - totals.ended;
+  const notReady = gauges.filter(([trouble]) => trouble === "not-ready").length;
   const quiet = totals.nodes ? "No pods yet" : "An empty cluster";
   return (
     <header class="headline">
@@ -45,7 +46,13 @@ export function Headline({ picture }: { picture: Picture }) {
           {starting > 0 && ` · ${whole(starting)} starting`}
           {totals.nodesUnderPressure > 0 && (
             <span class="badge" data-alarm>
-              <TriangleAlert /> {whole(totals.nodesUnderPressure)} under pressure
+              <TriangleAlert /> {whole(totals.nodesUnderPressure)} {fleet && `of ${whole(totals.nodes)} `}
+              under pressure
+            </span>
+          )}
+          {notReady > 0 && (
+            <span class="badge" data-alarm>
+              <TriangleAlert /> {whole(notReady)} NotReady
             </span>
           )}
         </p>

@@ -17,13 +17,19 @@ const GHOSTS_KEPT = 100;
 export type Ghost = FeedItem & { size: number; workload: string };
 
 /** The picture that a message leaves. The first message of a connection holds every field. */
-function updated(picture: Picture | null, { picture: fields, nodeNames, changedNodes }: StreamMessage) {
+function updated(picture: Picture | null, message: StreamMessage) {
+  const { picture: fields, nodeNames, changedNodes, changedGauges } = message;
   let nodes = picture?.nodes ?? [];
   if (nodeNames || changedNodes.length) {
     const rows = new Map([...nodes, ...changedNodes].map((row) => [row.name, row]));
     nodes = (nodeNames ?? [...rows.keys()]).flatMap((name) => rows.get(name) ?? []);
   }
-  return { ...picture, ...fields, nodes } as Picture;
+  let gauges = fields.gauges ?? picture?.gauges ?? [];
+  if (changedGauges) {
+    const changed = new Map(changedGauges);
+    gauges = gauges.map((gauge, index) => changed.get(index) ?? gauge);
+  }
+  return { ...picture, ...fields, nodes, gauges } as Picture;
 }
 
 /** What this page knows of one sandbox, kept current by the stream. */
@@ -55,9 +61,12 @@ export class Session {
   /** What the stage shows in place of the present, if anything. */
   readonly glimpse = signal<Glimpse | null>(null);
   readonly openNodes = signal<string[]>([]);
-  /** A filter has to see the pods of closed rows too. */
+  /** A filter has to see the pods of closed rows too. A fleet has none of those. */
   private readonly nodesWithPods = computed(() =>
-    (this.filter.isOn.value ? this.nodes.value.map(({ name }) => name) : this.openNodes.value).join(),
+    (this.filter.isOn.value && !this.picture.value?.fleet
+      ? this.nodes.value.map(({ name }) => name)
+      : this.openNodes.value
+    ).join(),
   );
   readonly clock = new Clock();
   readonly stream: Stream;

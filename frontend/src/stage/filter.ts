@@ -9,13 +9,15 @@ export interface Scope {
 
 export const workloadOf = ({ kind, name }: ObjectRef) => `${kind}/${name}`;
 
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/\S+/g) ?? [];
+
 type Filtered = Pick<PodMark, "namespace" | "name" | "workload"> & Partial<PodMark>;
 
 /** Which pods and objects stand out on the stage. */
 export class Filter {
   readonly scope = signal<Scope | null>(null);
   readonly text = signal("");
-  private readonly words = computed(() => this.text.value.toLowerCase().match(/\S+/g) ?? []);
+  private readonly words = computed(() => wordsOf(this.text.value));
   readonly isOn = computed(() => this.scope.value !== null || this.words.value.length > 0);
 
   readonly matchesPod = ({ namespace, name, workload, node, qos, state }: Filtered) => {

@@ -21,7 +21,8 @@ function arrivals(before: Picture, after: Picture): Arrival[] {
   const waited = new Set(before.pending.map(podKey));
   return after.nodes.flatMap((row) => {
     const old = earlier.get(row.name);
-    if (old === row) return [];
+    // In a fleet, rows come and go while their pods stay where they are.
+    if (old === row || (!old && after.fleet)) return [];
     if (!row.pods || old?.pods === null)
       return row.podCount > (old?.podCount ?? 0) ? [{ node: row.name }] : [];
     const known = new Set(old?.pods.map(podKey));

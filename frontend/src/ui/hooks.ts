@@ -21,14 +21,15 @@ export function useLoaded<T>(load: () => Promise<T>, version = 0): { value?: T; 
   return loaded;
 }
 
+export const remInPixels = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 /** The width of an element in rem, since text and bars grow together on a large screen. */
 export function useWidth() {
   const ref = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(50);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
-      const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-      if (entry) setWidth(entry.contentRect.width / rem);
+      if (entry) setWidth(entry.contentRect.width / remInPixels());
     });
     if (ref.current) observer.observe(ref.current);
     return () => observer.disconnect();

@@ -1,0 +1,70 @@
+"""The page on Kubernetes' largest supported cluster, in Chromium."""
+
+from collections.abc import Iterator
+from random import Random
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks import workloads
+from benchmarks.rows import SLOW_REPEATS, Row, require
+from tests.browser.chromium import chromium, find_chromium
+from tests.live import Client, Server
+
+NODES, PODS = 5000, 150_000
+SIZE = f"{NODES:,} nodes, {PODS:,} pods"
+GROWING_APPS, PLAY_SECONDS, SPEED = 100, 10, 10
+
+_GAPS_BETWEEN_FRAMES = """async (seconds) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const times = [await frame()];
+  while (times.at(-1) - times[0] < seconds * 1000) times.push(await frame());
+  return times.slice(1).map((time, n) => (time - times[n]) / 1000);
+}"""
+
+
+def _new_page(browser: Browser) -> Page:
+    return browser.new_page(viewport={"width": 1920, "height": 1080})
+
+
+def _show(page: Page, box: Client) -> None:
+    page.goto(f"{box.server_url}/s/{box.id}/#token={box.token}")
+    page.locator(".fleet canvas").wait_for(timeout=120_000)
+
+
+def first_picture(browser: Browser, box: Client) -> Row:
+    row = Row(f"First picture in the browser: {SIZE}")
+    for _ in range(SLOW_REPEATS):
+        with _new_page(browser) as page, row.timing():
+            _show(page, box)
+    return row
+
+
+def playback(browser: Browser, box: Client) -> Row:
+    """Usage grows on most nodes, while a Deployment is scaled up each second."""
+    for number in range(GROWING_APPS):
+        box.act(use={"selector": f"app=app-{number}", "memory": "4Gi", "over": "10m"})
+    sizes: list[int] = []
+    with _new_page(browser) as page:
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda data: sizes.append(len(data))))
+        _show(page, box)
+        box.play(speed=SPEED)
+        sizes.clear()
+        gaps: list[float] = []
+        for number in range(PLAY_SECONDS):
+            box.act(patch={"kind": "Deployment", "name": f"app-{number}", "patch": {"spec": {"replicas": 200}}})
+            gaps += page.evaluate(_GAPS_BETWEEN_FRAMES, 1)
+        box.play(False)
+    rates = f"{len(gaps) / sum(gaps):.0f} frames/s, at most {sum(sizes) / sum(gaps) / 1000:.0f} kB/s"
+    return Row(f"A frame of playback ({rates}): {SIZE}", gaps)
+
+
+def largest(server: Server, random: Random) -> Iterator[Row]:
+    require(bool(find_chromium()), "there is no Chromium on PATH")
+    box = Client.create(server.url, seed=random.getrandbits(32))
+    for objects in (workloads.nodes(random, NODES), workloads.deployments(random, "plain", PODS)):
+        box.act(apply=objects)
+        box.run()
+    require(box.get("picture/")["totals"]["running"] == PODS, "not every pod is Running")
+    with chromium() as browser:
+        rows = [first_picture(browser, box), playback(browser, box)]
+    yield from rows
