@@ -56,8 +56,8 @@ def test_gauges_go_back_with_an_undo(large):
 def test_a_node_under_pressure_is_tighter_than_a_fuller_one(large):
     large.act(apply=[pod("greedy", nodeName="n200")])
     large.run()
-    large.act(use={"name": "greedy", "memory": "11Gi", "over": "10m"})
-    large.run(seconds=610)
+    large.act(use={"name": "greedy", "memory": "10290Mi"})
+    large.run(seconds=60)
     assert large.get("picture/")["tightest"][:2] == ["n200", "n7"]
     assert gauges(large)["n200"][0] == "pressure"
 

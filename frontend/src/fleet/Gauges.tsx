@@ -70,7 +70,7 @@ export function Gauges({ fleet, cells, gauges, found, measure }: Props) {
       />
       {layout.bands.map(({ zone, top }) => (
         <p key={zone.name} class="fleet-zone clip" style={{ top: `${top}px` }}>
-          <b>{zone.name || "No zone"}</b> {plural(zone.nodes.length, "node")}
+          <b>{zone.name ? `Zone ${zone.name}` : "No zone"}</b> {plural(zone.nodes.length, "node")}
         </p>
       ))}
       {cells

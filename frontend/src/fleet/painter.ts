@@ -26,16 +26,18 @@ export class Painter {
   }
 
   paint(index: number, gauge: Gauge, used: number, faded: boolean) {
+    const level = this.heightOf(used);
+    const last = this.painted[index];
+    if (last?.gauge === gauge && last.level === level && last.faded === faded) return;
     const { context, palette, size, stroke } = this;
-    const [last, corner, level] = [this.painted[index], this.corners[index], this.heightOf(used)];
-    if (!context || !corner || (last?.gauge === gauge && last.level === level && last.faded === faded))
-      return;
+    const corner = this.corners[index];
+    if (!context || !corner) return;
     this.painted[index] = { gauge, level, faded };
 
     const [{ x, y }, [trouble, requested]] = [corner, gauge];
-    const band = (colour: string, from: number, height: number) => {
+    const band = (colour: string, from: number, height: number, width = size) => {
       context.fillStyle = colour;
-      context.fillRect(x, y + size - from - height, size, height);
+      context.fillRect(x, y + size - from - height, width, height);
     };
     context.clearRect(x, y, size, size);
     context.globalAlpha = faded ? FADED : 1;
@@ -44,7 +46,8 @@ export class Painter {
       context.clearRect(x + stroke, y + stroke, size - 2 * stroke, size - 2 * stroke);
     } else {
       band(trouble ? palette.alarm : palette.fill, 0, level);
-      if (requested) band(palette.ink, Math.min(this.heightOf(requested), size - stroke), stroke);
+      const tick = Math.min(this.heightOf(requested), size - stroke);
+      if (requested) band(palette.ink, tick, stroke, Math.ceil(size / 2));
     }
     if (trouble) this.notch(context, x + size, y);
   }

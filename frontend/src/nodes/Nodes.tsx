@@ -38,7 +38,12 @@ export function Nodes({ picture }: { picture: Picture }) {
   const compact = !fleet && totals.nodes > MOST_FULL_ROWS;
 
   return (
-    <section class={`nodes ${density(totals)}`} aria-label="Nodes" data-usage={measure.hasUsage}>
+    <section
+      class={`nodes ${density(totals)}`}
+      aria-label="Nodes"
+      data-usage={measure.hasUsage}
+      data-fleet={!!fleet}
+    >
       <StageTools picture={picture} />
       {fleet && <Overview fleet={fleet} gauges={picture.gauges} measure={measure} />}
       <div class="node-grid axis-row" data-collapsed={compact}>

@@ -4,11 +4,17 @@ import type { Curve, Playback } from "../api/types";
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const CALM_TICK_MS = 1000;
 
+/** Without allocating, since a fleet reads thousands of curves on each frame. */
 export function valueAt(curve: Curve, time: number): number {
-  const next = curve.findIndex(([at]) => at > time);
-  const [before, after] = next < 0 ? [curve.at(-1)] : [curve[next - 1], curve[next]];
-  if (!before || !after) return (before ?? after)?.[1] ?? 0;
-  return before[1] + ((after[1] - before[1]) * (time - before[0])) / (after[0] - before[0]);
+  let before: Curve[number] | undefined;
+  for (const after of curve) {
+    if (after[0] > time)
+      return before
+        ? before[1] + ((after[1] - before[1]) * (time - before[0])) / (after[0] - before[0])
+        : after[1];
+    before = after;
+  }
+  return before?.[1] ?? 0;
 }
 
 /** Simulated time between the server's messages: it runs on from the playback anchor, frame by frame. */
