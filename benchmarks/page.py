@@ -51,7 +51,9 @@ def playback(browser: Browser, box: Client) -> Row:
         sizes.clear()
         gaps: list[float] = []
         for number in range(PLAY_SECONDS):
-            box.act(patch={"kind": "Deployment", "name": f"app-{number}", "patch": {"spec": {"replicas": 200}}})
+            box.act(
+                patch={"kind": "Deployment", "name": f"app-{number}", "patch": {"spec": {"replicas": 200}}}
+            )
             gaps += page.evaluate(_GAPS_BETWEEN_FRAMES, 1)
         box.play(False)
     rates = f"{len(gaps) / sum(gaps):.0f} frames/s, at most {sum(sizes) / sum(gaps) / 1000:.0f} kB/s"

@@ -100,7 +100,9 @@ class _Reader:
 
     def _gauge(self, node: NodeShape, loads: list[_Load]) -> tuple[Gauge, float]:
         now, allocatable = self._now, node.allocatable.get(self._resource, 0)
-        trouble: Trouble = "pressure" if node.pressures else "" if holds(node.node.status, "Ready") else "not-ready"
+        trouble: Trouble = (
+            "pressure" if node.pressures else "" if holds(node.node.status, "Ready") else "not-ready"
+        )
         _, system, line = frame_of(self._cluster, node, self._resource)
         if line <= 0:
             return Gauge(trouble, None, flat(0)), inf
@@ -110,7 +112,7 @@ class _Reader:
         most = FULL if self._resource == "cpu" else None
         shares = [(at, amount * FULL // line) for at, amount in amounts]
         used, until = _abridged(tuple((at, min(share, most or share)) for at, share in shares))
-        fleeting = len(system) > 1 or any([load.fleeting for load in loads])
+        fleeting = len(system) > 1 or any(load.fleeting for load in loads)
         return Gauge(trouble, requested * FULL // line, used), now if fleeting else until
 
     def _load(self, pod: Pod) -> _Load:
@@ -131,7 +133,7 @@ class _Reader:
 
 
 def _abridged(curve: Curve) -> tuple[Curve, float]:
-    """Many pods' curves add up to a long one. Its far end is thinned out; also says until when it is exact."""
+    """Many pods' curves add up to a long one. Returns it thinned out, and until when that is exact."""
     near, far = curve[:_EXACT_POINTS], curve[_EXACT_POINTS:]
     if len(far) <= _EXACT_POINTS:
         return curve, inf

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.manifests import node, pod
+from tests.manifests import manifest, node, pod
 
 ZONE = "topology.kubernetes.io/zone"
 
@@ -35,7 +35,11 @@ def test_a_gauge_agrees_with_its_row(large, resource):
     (row,) = [row for row in large.get("picture/", resource=resource)["nodes"] if row["name"] == "n7"]
     line = row["hardLine"]
     requested, used = line - row["allocatable"] + row["requested"], row["system"][0][1] + row["used"][0][1]
-    assert gauges(large, resource=resource)["n7"] == ["", requested * 1000 // line, [[0, used * 1000 // line]]]
+    assert gauges(large, resource=resource)["n7"] == [
+        "",
+        requested * 1000 // line,
+        [[0, used * 1000 // line]],
+    ]
 
 
 def test_a_gauge_of_cpu_follows_usage_that_moves_while_nothing_else_does(large):
@@ -43,6 +47,18 @@ def test_a_gauge_of_cpu_follows_usage_that_moves_while_nothing_else_does(large):
     before = gauges(large, resource="cpu")["n7"][2]
     large.run(seconds=50)
     assert (before, gauges(large, resource="cpu")["n7"][2]) == ([[0, 100]], [[0, 300]])
+
+
+def test_a_long_curve_is_thinned_out_and_still_exact_at_present(large):
+    zigzag = ",".join(f"{minute}m={1 + minute % 2}Gi" for minute in range(40))
+    large.act(apply=[pod("wavy", annotations={"kubesandbox/memory": zigzag}, nodeName="n9")])
+    for _ in range(5):
+        large.run(seconds=300)
+        picture, (_, _, used) = large.get("picture/", open="n9"), gauges(large)["n9"]
+        (row,) = [row for row in picture["nodes"] if row["name"] == "n9"]
+        at, amount = row["used"][1]
+        assert len(used) <= 12 < len(row["used"])
+        assert [at, amount * 1000 // row["hardLine"]] in used
 
 
 def test_gauges_go_back_with_an_undo(large):
@@ -54,12 +70,13 @@ def test_gauges_go_back_with_an_undo(large):
 
 
 def test_a_node_under_pressure_is_tighter_than_a_fuller_one(large):
-    large.act(apply=[pod("greedy", nodeName="n200")])
+    small = manifest("v1", "Node", "small", status={"capacity": {"cpu": "1", "memory": "1Gi"}})
+    large.act(apply=[small, pod("greedy", nodeName="small")])
     large.run()
-    large.act(use={"name": "greedy", "memory": "10290Mi"})
+    large.act(use={"name": "greedy", "memory": "1000Mi"})
     large.run(seconds=60)
-    assert large.get("picture/")["tightest"][:2] == ["n200", "n7"]
-    assert gauges(large)["n200"][0] == "pressure"
+    assert large.get("picture/")["tightest"][:2] == ["small", "n7"]
+    assert gauges(large)["small"][0] == "pressure"
 
 
 def test_the_stream_sends_only_the_gauges_and_rows_that_changed(large):
