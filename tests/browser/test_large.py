@@ -94,6 +94,15 @@ def test_the_gauges_follow_the_cluster_the_past_the_resource_and_the_theme(page,
     expect_a_new_painting()
 
 
+def test_a_panel_tells_about_a_node_that_has_no_row_on_the_stage(page, large):
+    large.act(fail={"name": "n222"})
+    large.run(seconds=120)
+    visit(page, large)
+    page.locator(".feed").get_by_role("button", name="n222").first.click()
+    expect(page.get_by_role("row", name="Memory capacity")).to_contain_text("4 GiB")
+    expect(row(page, "n222")).to_have_count(0)
+
+
 def test_it_fits_a_phone(new_person, large):
     page = new_person(viewport={"width": 390, "height": 844})
     visit(page, large)

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ObjectRef, Story } from "../api/types";
+import { useNodeRow } from "../fleet/nodeRow";
 import { useSession } from "../session/session";
 import { Chips } from "../ui/Chips";
 import { Choice } from "../ui/Choice";
@@ -26,8 +27,8 @@ const WITH_PODS = [
 const PODS_AT_FIRST = 8;
 
 export function ObjectPanel({ object }: { object: ObjectRef }) {
-  const { client, info, nodes, revision } = useSession();
-  const node = object.kind === "Node" ? nodes.value.find(({ name }) => name === object.name) : undefined;
+  const { client, info, revision } = useSession();
+  const node = useNodeRow(object.kind === "Node" ? object.name : null);
   const hasPods = WITH_PODS.includes(object.kind);
   const tabs = hasPods ? ["Story", "Usage", "Events", "YAML"] : ["YAML", "Events"];
   const [tab, setTab] = useState(tabs[0]);

@@ -2,6 +2,7 @@ import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { WhyButton } from "../advice/WhyButton";
 import type { ObjectRef, PodMark } from "../api/types";
+import { useNodeRow } from "../fleet/nodeRow";
 import { bytes, MiB, plural } from "../format";
 import { deletion } from "../forms/actions";
 import { LeakButton } from "../forms/LeakButton";
@@ -126,9 +127,9 @@ function PodFacts({ pod }: { pod: PodMark }) {
 }
 
 function UsageSlider({ pod }: { pod: PodMark }) {
-  const { controls, clock, nodes, playback } = useSession();
+  const { controls, clock, playback } = useSession();
   const [held, setHeld] = useState<{ pod: PodMark; amount: number } | null>(null);
-  const capacity = nodes.value.find((node) => node.name === pod.node)?.capacity ?? 0;
+  const capacity = useNodeRow(pod.node)?.capacity ?? 0;
   const goal = pod.usage.at(-1)?.[1] ?? 0;
   // The thumb stays where it was put until the server's answer brings a new mark.
   const wanted = held?.pod === pod ? held.amount : goal;

@@ -61,13 +61,14 @@ export class Session {
   /** What the stage shows in place of the present, if anything. */
   readonly glimpse = signal<Glimpse | null>(null);
   readonly openNodes = signal<string[]>([]);
-  /** A filter has to see the pods of closed rows too. A fleet has none of those. */
-  private readonly nodesWithPods = computed(() =>
-    (this.filter.isOn.value && !this.picture.value?.fleet
-      ? this.nodes.value.map(({ name }) => name)
-      : this.openNodes.value
-    ).join(),
-  );
+  /** The node that a panel tells about. */
+  readonly inspectedNode = signal<string | null>(null);
+  private readonly nodesWithPods = computed(() => {
+    const open = this.openNodes.value;
+    if (this.picture.value?.fleet) return open.concat(this.inspectedNode.value ?? []).join();
+    // A filter has to see the pods of closed rows too.
+    return (this.filter.isOn.value ? this.nodes.value.map(({ name }) => name) : open).join();
+  });
   readonly clock = new Clock();
   readonly stream: Stream;
   readonly controls: Controls;
