@@ -1232,6 +1232,7 @@ export interface components {
         Judgement: {
             solved: boolean;
             goals: components["schemas"]["GoalVerdict"][];
+            trouble: string[];
         };
         /** KeptObject */
         KeptObject: {
