@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, hard, importing, kubectl, largest, running
+from benchmarks import advice, hard, importing, kubectl, largest, page, running
 from tests.live import Server
 
 GROUPS = {
@@ -15,6 +15,7 @@ GROUPS = {
     "small": running.small,
     "large": running.large,
     "largest": largest.cluster,
+    "page": page.largest,
     "rollout": hard.rollout,
     "zone-loss": hard.zone_loss,
     "preemptions": hard.preemptions,

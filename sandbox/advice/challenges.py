@@ -43,9 +43,9 @@ def judge(sim: Simulation, challenge: Challenge, pulse: Pulse = no_pulse) -> Jud
 
 
 def _trouble(events: list[Event]) -> tuple[str, ...]:
-    """For each object its ending, or else its latest warning."""
-    events = [event for event in events if event.cause.warning or event.cause.fate]
-    events.sort(key=lambda event: bool(event.cause.fate))
-    worst = {(event.namespace, event.name): event for event in events}
-    latest = sorted(worst.values(), key=lambda event: bool(event.cause.fate))[-_MOST_TROUBLE:]
-    return tuple(event.cause.sentence(event.name) for event in reversed(latest))
+    """Endings, or else warnings: the latest of each object."""
+    worst = [event for event in events if event.cause.fate] or [
+        event for event in events if event.cause.warning
+    ]
+    latest = list({event.key: event for event in worst}.values())[-_MOST_TROUBLE:]
+    return tuple(event.cause.sentence(event.name) for event in latest)

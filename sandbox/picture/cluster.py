@@ -53,6 +53,9 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
             nodes_under_pressure=sum(bool(node.pressures) for node in nodes),
             pods=len(cluster.pods),
             running=len(cluster.pods) - len(not_running),
+            terminating=sum(
+                pod.phase == "Running" for pod in cluster.pods.values() if pod.deleted is not None
+            ),
             pending=len(pending),
             ended=len(ended),
             workloads=len(tops),

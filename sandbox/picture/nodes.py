@@ -113,7 +113,7 @@ def mark(cluster: Cluster, pod: Pod, resource: str = "memory", eviction_rank: in
         restarts=sum(run.restarts for run in runs),
         restart_at=restart_due(pod),
         eviction_rank=eviction_rank,
-        note=f"{because[0].upper()}{because[1:]}." if because else "",
+        note=_as_sentence(because, cluster) if because else "",
     )
 
 
@@ -156,3 +156,8 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
         pod_count=len(pods),
         pods=marks,
     )
+
+
+def _as_sentence(clause: str, cluster: Cluster) -> str:
+    starts_with_name = clause.partition(" ")[0] in cluster.nodes.by_name
+    return f"{clause}." if starts_with_name else f"{clause[0].upper()}{clause[1:]}."

@@ -148,6 +148,7 @@ class Totals(Drawn, frozen=True):
     nodes_under_pressure: int
     pods: int
     running: int
+    terminating: int  # of those running
     pending: int
     ended: int
     workloads: int

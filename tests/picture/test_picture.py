@@ -83,3 +83,9 @@ def test_a_pending_pods_verdict_says_when_its_figures_are_old():
         World(node("a", "5220Mi"), pod("big", memory="6Gi")).run(10).apply(pod("small", memory="1Gi")).run(10)
     )
     assert "5 GiB is unrequested, on a (as of its last try" in explain(world.sim, "default", "big").verdict
+
+
+def test_pods_that_a_dead_node_never_lets_go_are_counted_as_terminating():
+    world = World(node("a"), deployment(replicas=2)).settle().do(fail={"name": "a"}).settle()
+    totals = draw(world.sim).totals
+    assert (totals.running, totals.terminating, totals.pending) == (2, 2, 2)

@@ -1778,6 +1778,7 @@ export interface components {
             nodesUnderPressure: number;
             pods: number;
             running: number;
+            terminating: number;
             pending: number;
             ended: number;
             workloads: number;

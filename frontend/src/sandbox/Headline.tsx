@@ -30,7 +30,9 @@ export function Headline({ picture }: { picture: Picture }) {
   return (
     <header class="headline">
       <h1>
-        {totals.pods + totals.workloads ? `${plural(totals.running - looping, "pod")} running` : quiet}
+        {totals.pods + totals.workloads
+          ? `${plural(totals.running - totals.terminating - looping, "pod")} running`
+          : quiet}
         {news.map((item) => (
           <>
             ,{" "}
@@ -43,6 +45,7 @@ export function Headline({ picture }: { picture: Picture }) {
       {totals.nodes > 0 && (
         <p>
           {plural(totals.nodes, "node")} · {share(totals.requested, totals.allocatable)} requested
+          {totals.terminating > 0 && ` · ${whole(totals.terminating)} terminating`}
           {starting > 0 && ` · ${whole(starting)} starting`}
           {totals.nodesUnderPressure > 0 && (
             <span class="badge" data-alarm>
