@@ -86,6 +86,7 @@ def test_a_pending_pods_verdict_says_when_its_figures_are_old():
 
 
 def test_pods_that_a_dead_node_never_lets_go_are_counted_as_terminating():
-    world = World(node("a"), deployment(replicas=2)).settle().do(fail={"name": "a"}).settle()
+    world = World(node("a"), deployment(replicas=2)).settle().apply(node("b"))
+    world.do(fail={"name": "a"}).settle()
     totals = draw(world.sim).totals
-    assert (totals.running, totals.terminating, totals.pending) == (2, 2, 2)
+    assert (totals.running, totals.terminating, totals.pending) == (4, 2, 0)
