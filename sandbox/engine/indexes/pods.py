@@ -34,6 +34,7 @@ class PodIndex:
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
+        self.nominations: dict[int, dict[str, str]] = {}  # the same pods' nodes, by template
         self.nodes = NodeTable(self._shapes_on)
         self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
         self.with_host_ports: dict[int, dict[int, Group]] = {}  # by port
@@ -90,7 +91,8 @@ class PodIndex:
                 self._places.pop(key, None)
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
-                self.nominated.pop(key, None)
+                if self.nominated.pop(key, None):
+                    file_under(self.nominations, old.template, key, None)
         if not new:
             return
         group = self.groups[new.template]
@@ -112,6 +114,7 @@ class PodIndex:
     def set_profiles(self, profiles: dict[str, Profile]) -> None:
         self.profiles = profiles
         self._to_schedule, self._places, self.parked, self.nominated = [], {}, {}, {}
+        self.nominations = {}
         for pod in self._pods.values():
             if not pod.node and pod.active:
                 self._file_unbound(pod, self.groups[pod.template].shape)
@@ -125,6 +128,7 @@ class PodIndex:
             return
         if waiting.nominated:
             self.nominated[pod.key] = pod
+            file_under(self.nominations, pod.template, pod.key, waiting.nominated)
         if waiting.parked:
             file_under(self.parked, waiting.parked, pod.key, pod)
         else:

@@ -1,6 +1,8 @@
 """Which nodes can take a template's pod, and for each of the others, the first filter that said no."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -50,14 +52,39 @@ class Sieve:
             ]
         return self._weights[pod.template]
 
+    @cached_property
+    def _parts(self) -> list[tuple[Filter, slice]]:
+        """Where each filter's share of a weight is."""
+        parts, start = [], 0
+        for each in self.filters:
+            end = start + len(each.weigh(*self._own))
+            parts.append((each, slice(start, end)))
+            start = end
+        return parts
+
+    def scale(self) -> Hashable:
+        """Equal for sieves that weigh every pod alike."""
+        return tuple([each.scale() for each, part in self._parts if part.stop > part.start])
+
     def _weigh_nominated(self, pod: Pod, shape: PodShape) -> Ints | None:
         """Room is kept for pods of equal or higher priority that wait for their victims to go."""
         cluster, nodes = self._cluster, self._cluster.nodes
-        extra = np.zeros((len(self.weigh(pod)), len(nodes.names)), dtype=np.int64)
-        for other in cluster.pod_index.nominated.values():
-            row = nodes.row_of.get(other.waiting.nominated) if other.waiting else None
-            if row is not None and other.key != pod.key and cluster.shape(other).priority >= shape.priority:
-                extra[:, row] += self.weigh(other)
+        names: list[str] = []
+        weights, counts = [], []
+        for template, node_of in cluster.pod_index.nominations.items():
+            if cluster.groups[template].shape.priority >= shape.priority:
+                others = node_of | {pod.key: ""} if pod.key in node_of else node_of
+                names += others.values()
+                weights.append(self.weigh(cluster.pods[next(iter(others))]))
+                counts.append(len(others))
+        if not names:
+            return None
+        nowhere = len(nodes.names)
+        rows = np.fromiter(map(nodes.row_of.get, names, repeat(nowhere)), np.int64, len(names))
+        extra = np.zeros((len(weights[0]), nowhere + 1), dtype=np.int64)
+        for sums, amounts in zip(extra, np.array(weights, dtype=np.int64).T, strict=True):
+            np.add.at(sums, rows, amounts.repeat(counts))
+        extra = extra[:, :nowhere]
         return extra if extra.any() else None
 
     def verdict(self) -> Verdict:
@@ -71,13 +98,8 @@ class Sieve:
 
     def trial(self, rows: Rows, extra: Ints) -> Verdict:
         """With `extra` on each node. It has to fit both with the nominated pods and without them."""
-        checked = []
-        for imagined in [extra] if self._nominated is None else [extra + self._nominated[:, rows], extra]:
-            start = 0
-            for each in self.filters:
-                width = len(each.weigh(*self._own))
-                checked.append((each, each.check(rows, imagined[start : start + width])))
-                start += width
+        cases = [extra] if self._nominated is None else [extra + self._nominated[:, rows], extra]
+        checked = [(each, each.check(rows, case[part])) for case in cases for each, part in self._parts]
         return _first_failures(extra.shape[1], checked)
 
     def placed(self, row: int) -> bool:

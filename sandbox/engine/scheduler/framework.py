@@ -4,7 +4,7 @@ A plugin is made for one pod template, from the cluster as it stands, and then f
 of that template's own pods. So the replicas of a workload share one preparation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -52,6 +52,10 @@ class Filter:
     def weigh(self, pod: Pod, shape: PodShape) -> Sequence[int]:
         """What another pod adds to each of the things that this filter counts on its node."""
         return ()
+
+    def scale(self) -> Hashable:
+        """Equal for filters that weigh every pod alike, so that their weights can be shared."""
+        return self
 
     def placed(self, row: int) -> bool:
         """Take in one more pod of the template. True if `check` might now answer otherwise."""

@@ -1,6 +1,7 @@
 """DefaultPreemption: find the node where removing lower-priority pods does the least harm."""
 
 from collections import Counter
+from collections.abc import Hashable
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.scheduler import tally
+from sandbox.engine.indexes.nodes import Ints
 from sandbox.engine.records import Option, Pod
 from sandbox.engine.scheduler.cycle import Cycle
 
@@ -22,6 +24,36 @@ class Plan(NamedTuple):
     victims: list[Pod]  # most important first
     over_budget: set[str]
     options: tuple[Option, ...] = ()  # this one, and the next best
+
+
+class _Lineup(NamedTuple):
+    among: dict[str, Pod]  # everything that was on the node
+    pods: list[Pod]  # those of lower priority, most important first
+    weights: Ints
+
+
+class Lineups:
+    """Each node's possible victims. Preemptions come in bursts, and each changes only one node."""
+
+    def __init__(self) -> None:
+        self._terms: Hashable = None
+        self._known: dict[str, _Lineup] = {}
+
+    def on(self, cycle: Cycle, rows: list[int]) -> list[_Lineup]:
+        cluster, sieve, priority = cycle.cluster, cycle.sieve, cycle.shape.priority
+        if (terms := (cluster.now, priority, sieve.scale())) != self._terms:
+            self._terms, self._known = terms, {}
+        lineups = []
+        for row in rows:
+            name = cycle.names[row]
+            among, lineup = cluster.pod_index.on_node.get(name, {}), self._known.get(name)
+            if not lineup or lineup.among != among:
+                pods = [pod for pod in among.values() if cluster.shape(pod).priority < priority]
+                pods.sort(key=lambda pod: _importance(cluster, pod))
+                weights = np.array([sieve.weigh(pod) for pod in pods], dtype=np.int64)
+                self._known[name] = lineup = _Lineup(among.copy(), pods, weights)
+            lineups.append(lineup)
+        return lineups
 
 
 def ineligible(cycle: Cycle) -> str:
@@ -40,7 +72,7 @@ def ineligible(cycle: Cycle) -> str:
     return ""
 
 
-def plan(cycle: Cycle) -> Plan | str:
+def plan(cycle: Cycle, lineups: Lineups) -> Plan | str:
     """The best plan, or why there is none."""
     cluster, count = cycle.cluster, len(cycle.names)
     rows = np.flatnonzero(cycle.verdict.curable()).tolist()
@@ -58,7 +90,7 @@ def plan(cycle: Cycle) -> Plan | str:
         rows = rows[start:] + rows[:start]
         while rows and (len(plans) < enough or all(each.over_budget for each in plans)):
             share = enough - len(plans) if len(plans) < enough // 2 else enough // 2
-            plans += _try_nodes(cycle, rows[:share], reasons)
+            plans += _try_nodes(cycle, lineups, rows[:share], reasons)
             rows = rows[share:]
     if not plans:
         return tally(count, reasons.items())
@@ -84,25 +116,27 @@ def _importance(cluster: Cluster, pod: Pod) -> tuple[int, int, int]:
     return -cluster.shape(pod).priority, cluster.now if pod.started is None else pod.started, pod.serial
 
 
-def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Plan]:
+def _try_nodes(cycle: Cycle, lineups: Lineups, rows: list[int], reasons: Counter[str]) -> list[Plan]:
     """Remove every lower pod, then put back each that can stay. All the nodes take each turn together."""
-    cluster, sieve, priority = cycle.cluster, cycle.sieve, cycle.shape.priority
+    cluster, sieve = cycle.cluster, cycle.sieve
+    budgeted = "PodDisruptionBudget" in cluster.index.by_kind
     trials = []
-    for row in rows:
-        on_node = cluster.pod_index.on_node.get(cycle.names[row], {}).values()
-        if lower := [pod for pod in on_node if cluster.shape(pod).priority < priority]:
-            lower.sort(key=lambda pod: _importance(cluster, pod))
-            protected = _over_budget(cluster, lower)
-            lower.sort(key=lambda pod: pod.key not in protected)  # those get the first chance to stay
-            trials.append((row, lower, protected))
+    for row, (_, lower, weight) in zip(rows, lineups.on(cycle, rows), strict=True):
+        if protected := _over_budget(cluster, lower) if budgeted else set():
+            order = np.argsort([pod.key not in protected for pod in lower], kind="stable")
+            lower, weight = [lower[i] for i in order.tolist()], weight[order]  # those get the first chance
+        if lower:
+            trials.append((row, lower, weight, protected))
     reasons[_NO_VICTIMS] += len(rows) - len(trials)
     if not trials:
         return []
-    tried = np.array([row for row, _, _ in trials], dtype=np.int64)
-    turns = max(len(lower) for _, lower, _ in trials)
-    weights = np.zeros((turns, len(sieve.weigh(trials[0][1][0])), len(trials)), dtype=np.int64)
-    for column, (_, lower, _) in enumerate(trials):
-        weights[: len(lower), :, column] = [sieve.weigh(pod) for pod in lower]
+    tried = np.array([row for row, _, _, _ in trials], dtype=np.int64)
+    sizes = np.array([len(lower) for _, lower, _, _ in trials])
+    present = np.arange(sizes.max()) < sizes[:, None]  # by node, then by turn
+    end_to_end = np.concatenate([weight for _, _, weight, _ in trials])
+    weights = np.zeros((present.shape[1], end_to_end.shape[1], len(trials)), dtype=np.int64)
+    columns, turns = present.nonzero()
+    weights[turns, :, columns] = end_to_end
     extra = -weights.sum(axis=0)
     emptied = sieve.trial(tried, extra)
     for _, failure in emptied.failures:
@@ -111,13 +145,16 @@ def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Pla
     for weight in weights:
         stays.append(sieve.trial(tried, extra + weight).fits)
         extra += weight * stays[-1]
+    victims_in: dict[int, list[Pod]] = {}
+    for column, turn in np.argwhere(present & ~np.transpose(stays) & emptied.fits[:, None]).tolist():
+        victims_in.setdefault(column, []).append(trials[column][1][turn])
     plans = []
-    for (row, lower, protected), possible, stayed in zip(
-        trials, emptied.fits, np.transpose(stays).tolist(), strict=True
-    ):
-        if possible and (victims := [pod for pod, stay in zip(lower, stayed, strict=False) if not stay]):
+    for column, victims in victims_in.items():
+        row, _, _, protected = trials[column]
+        if protected:
             victims.sort(key=lambda pod: _importance(cluster, pod))
-            plans.append(Plan(cycle.names[row], victims, protected & {pod.key for pod in victims}))
+            protected &= {pod.key for pod in victims}
+        plans.append(Plan(cycle.names[row], victims, protected))
     return plans
 
 
@@ -125,7 +162,7 @@ def _over_budget(cluster: Cluster, pods: list[Pod]) -> set[str]:
     """The pods whose loss would break a budget, if they all went in this order."""
     allowed: dict[str, int] = {}
     found = set()
-    for pod in pods if "PodDisruptionBudget" in cluster.index.by_kind else ():
+    for pod in pods:
         shape = cluster.shape(pod)
         for budget in cluster.index.selecting("PodDisruptionBudget", shape.namespace, shape.labels):
             if budget.spec["selector"] and shape.labels:  # here, an empty selector matches nothing

@@ -18,13 +18,14 @@ _LONGEST_PARKING = 5 * MINUTE
 
 
 class Scheduler:
-    """Holds no state of its own: only the latest cycle, which is dropped when anything else changes."""
+    """Holds no state of its own: only what it last worked out, which is dropped when it no longer holds."""
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self._cycle: Cycle | None = None
         self._version = 0
         self._failure: Decision | None = None
+        self._lineups = preemption.Lineups()
 
     def forget(self) -> None:
         self._cycle = None
@@ -81,7 +82,7 @@ class Scheduler:
     def _without_room(self, cycle: Cycle) -> tuple[Decision, preemption.Plan | None]:
         if not self._failure or self._failure.at != self._cluster.now:
             preempts = cycle.names and cycle.profile.preempts
-            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if preempts else ""
+            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle, self._lineups)) if preempts else ""
             if isinstance(outcome, preemption.Plan):
                 return cycle.failure(options=outcome.options), outcome
             self._failure = cycle.failure(outcome)
@@ -116,13 +117,16 @@ class Scheduler:
                 victim,
                 Ending(cluster.now, disruption=preemption.BY_SCHEDULER, disruption_message=why),
             )
-        for other in sorted(cluster.pod_index.nominated.values(), key=by_serial):
-            if (
-                other.waiting
-                and other.waiting.nominated == plan.node
-                and cluster.shape(other).priority < shape.priority
-            ):
-                cluster.put_pod(replace(other, waiting=replace(other.waiting, nominated="", parked=0)))
+        outranked = [
+            cluster.pods[key]
+            for template, node_of in cluster.pod_index.nominations.items()
+            if cluster.groups[template].shape.priority < shape.priority
+            for key, node in node_of.items()
+            if node == plan.node
+        ]
+        for other in sorted(outranked, key=by_serial):
+            assert other.waiting
+            cluster.put_pod(replace(other, waiting=replace(other.waiting, nominated="", parked=0)))
 
     def _unpark(self, changes: int) -> None:
         """Identical pods are tried once, and stay parked if the answer is the one they already have."""

@@ -1,6 +1,6 @@
 """Fit is judged on requests. Real usage is the kubelet's business."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class NodeResourcesFit(Filter):
 
     def weigh(self, pod: Pod, shape: PodShape) -> Sequence[int]:
         return [1, *[shape.requests.get(need[0], 0) for need in self._needs[1:]]]
+
+    def scale(self) -> Hashable:
+        return tuple([need[0] for need in self._needs])
 
     def check(self, rows: Rows, extra: Ints | None) -> list[Failure]:
         failures = []
