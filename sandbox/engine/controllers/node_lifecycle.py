@@ -1,5 +1,7 @@
 """Noticing that a node has gone silent or come back, and tainting lost nodes at a careful pace."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller
@@ -10,6 +12,7 @@ from sandbox.engine.objects.conditions import condition, holds, with_condition
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.nodes import HEALTHY, NOT_READY, UNREACHABLE, with_mirrored_taints, with_taints
 from sandbox.engine.objects.placement import ZONE
+from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import SECOND, Json, Memo, Resource
 
 _GRACE = 50 * SECOND
@@ -60,14 +63,13 @@ def _report(cluster: Cluster, node: Resource, spec: Json, verdicts: dict[str, tu
 
 
 def _taint_lost_nodes(cluster: Cluster, key: str) -> None:
-    zones: dict[str, list[Resource]] = {}
-    for node in cluster.of_kind("Node"):
-        zones.setdefault(node.labels.get(ZONE, ""), []).append(node)
-    lost = {
-        zone: [node for node in nodes if not holds(node.status, "Ready")] for zone, nodes in zones.items()
-    }
+    zones: dict[str, list[NodeShape]] = {}
+    for shape in sorted(cluster.nodes.by_name.values(), key=attrgetter("node.serial")):
+        zones.setdefault(shape.labels.get(ZONE, ""), []).append(shape)
+    lost = {zone: [shape.node for shape in shapes if not shape.ready] for zone, shapes in zones.items()}
+    all_lost = sum(map(len, lost.values())) == len(cluster.nodes.by_name)
     for zone, nodes in lost.items():
-        if lost == zones:  # when every node is unready, the fault is more likely the control plane's own
+        if all_lost:  # when every node is unready, the fault is more likely the control plane's own
             for node in nodes:
                 if (spec := with_taints(node.spec, "NoExecute", [], _LOST)) != node.spec:
                     cluster.set_spec(node, spec)
@@ -82,9 +84,10 @@ def _interval(unready: int, size: int) -> int | None:
 
 
 def _taint_next(cluster: Cluster, zone: str, lost: list[Resource], interval: int) -> None:
+    added = timestamp(cluster.now)
     for node in lost:
         key = UNREACHABLE if condition(node.status, "Ready").get("status") == "Unknown" else NOT_READY
-        spec = with_taints(node.spec, "NoExecute", [key], _LOST, timeAdded=timestamp(cluster.now))
+        spec = with_taints(node.spec, "NoExecute", [key], _LOST, timeAdded=added)
         if spec == node.spec:
             continue
         pace = cluster.recall(ZonePace, zone)

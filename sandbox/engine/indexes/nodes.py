@@ -27,6 +27,7 @@ class NodeTable:
         self._allocatable: dict[str, Ints] = {}
         self._booked: dict[str, Ints] = {}
         self._derived: dict[Hashable, Any] = {}
+        self._domains: dict[str, tuple[Ints, int]] = {}  # these outlast changes of taints and conditions
         self._stale = False
 
     def update(self, name: str, node: Resource | None) -> None:
@@ -38,6 +39,8 @@ class NodeTable:
         else:
             self._stale = True
         self._derived.clear()
+        if self._stale:
+            self._domains.clear()
 
     def book(self, name: str, shape: PodShape, sign: int) -> None:
         row = self.row_of.get(name)
@@ -101,10 +104,8 @@ class NodeTable:
 
     def domains(self, label: str) -> tuple[Ints, int]:
         """Each node's value of a label as a number from 1, or 0 if it has none; and how many there are."""
-
-        def numbered() -> tuple[Ints, int]:
+        if label not in self._domains:
             numbers: dict[str | None, int] = {None: 0}
             column = self.column(lambda node: numbers.setdefault(node.labels.get(label), len(numbers)))
-            return column, len(numbers) - 1
-
-        return self.derived(("domains", label), numbered)
+            self._domains[label] = column, len(numbers) - 1
+        return self._domains[label]

@@ -5,6 +5,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from sandbox.engine.objects.annotations import MIRROR, OVER_QUOTA, parse_annotations
+from sandbox.engine.objects.conditions import holds
 from sandbox.engine.objects.containers import (
     Container,
     EmptyDir,
@@ -226,6 +227,7 @@ class NodeShape:
             Taint(t["key"], t["effect"], t.get("value", "")) for t in node.spec.get("taints", ())
         )
         self.evicting = any(taint.effect == "NoExecute" for taint in self.taints)
+        self.ready = holds(node.status, "Ready")
         self.cordoned: bool = node.spec.get("unschedulable", False)
         self.pressures = tuple(
             entry["type"]

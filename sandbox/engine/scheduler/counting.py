@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from sandbox.engine.indexes.nodes import Ints, NodeTable
 from sandbox.engine.indexes.pods import Group
 from sandbox.engine.scheduler.framework import Rows, zeros
@@ -29,9 +31,9 @@ class DomainTally:
         if domain := self.domain_of.item(row):
             self.sums[domain] += amount
 
-    def add_each(self, rows: Iterable[int], amount: int = 1) -> None:
-        for row in rows:
-            self.add(row, amount)
+    def add_each(self, rows: list[int] | Ints, amount: int = 1) -> None:
+        np.add.at(self.sums, self.domain_of.take(rows), amount)
+        self.sums[0] = 0
 
     def at(self, rows: Rows, extra: Ints | None = None) -> Ints:
         domains = self.domain_of[rows]

@@ -9,9 +9,10 @@ import numpy as np
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.scheduler import tally
-from sandbox.engine.indexes.nodes import Ints
+from sandbox.engine.indexes.nodes import Ints, Mask
 from sandbox.engine.records import Option, Pod
 from sandbox.engine.scheduler.cycle import Cycle
+from sandbox.engine.scheduler.filtering import Sieve
 
 BY_SCHEDULER = "PreemptionByScheduler"
 _NO_VICTIMS = "No preemption victims found for incoming pod"
@@ -132,22 +133,18 @@ def _try_nodes(cycle: Cycle, lineups: Lineups, rows: list[int], reasons: Counter
         return []
     tried = np.array([row for row, _, _, _ in trials], dtype=np.int64)
     sizes = np.array([len(lower) for _, lower, _, _ in trials])
-    present = np.arange(sizes.max()) < sizes[:, None]  # by node, then by turn
+    present = np.arange(-sizes.max(), 0) >= -sizes[:, None]  # by node and turn; all end on the last turn
     end_to_end = np.concatenate([weight for _, _, weight, _ in trials])
     weights = np.zeros((present.shape[1], end_to_end.shape[1], len(trials)), dtype=np.int64)
     columns, turns = present.nonzero()
     weights[turns, :, columns] = end_to_end
-    extra = -weights.sum(axis=0)
-    emptied = sieve.trial(tried, extra)
+    emptied = sieve.trial(tried, -weights.sum(axis=0))
     for _, failure in emptied.failures:
         reasons[failure.reason] += int(np.count_nonzero(failure.where))
-    stays = []
-    for weight in weights:
-        stays.append(sieve.trial(tried, extra + weight).fits)
-        extra += weight * stays[-1]
     victims_in: dict[int, list[Pod]] = {}
-    for column, turn in np.argwhere(present & ~np.transpose(stays) & emptied.fits[:, None]).tolist():
-        victims_in.setdefault(column, []).append(trials[column][1][turn])
+    leaving = present & ~_put_back(sieve, tried, weights, emptied.fits).T & emptied.fits[:, None]
+    for column, turn in (np.argwhere(leaving) - (0, len(weights))).tolist():
+        victims_in.setdefault(column, []).append(trials[column][1][turn])  # counted from the end
     plans = []
     for column, victims in victims_in.items():
         row, _, _, protected = trials[column]
@@ -156,6 +153,21 @@ def _try_nodes(cycle: Cycle, lineups: Lineups, rows: list[int], reasons: Counter
             protected &= {pod.key for pod in victims}
         plans.append(Plan(cycle.names[row], victims, protected))
     return plans
+
+
+def _put_back(sieve: Sieve, rows: Ints, weights: Ints, possible: Mask) -> Mask:
+    """Which pods can stay, by turn and node."""
+    turns, width, count = weights.shape
+    # Most stay, so the turns before any has to go are taken in one trial.
+    all_staying = weights.cumsum(axis=0) - weights.sum(axis=0)
+    side_by_side = all_staying.transpose(1, 0, 2).reshape(width, turns * count)
+    stays = sieve.trial(np.tile(rows, turns), side_by_side).fits.reshape(turns, count)
+    first_loss = int((possible & ~stays).any(axis=1).argmax())
+    extra = -weights[first_loss:].sum(axis=0)
+    for turn in range(first_loss, turns):
+        stays[turn] = sieve.trial(rows, extra + weights[turn]).fits
+        extra += weights[turn] * stays[turn]
+    return stays
 
 
 def _over_budget(cluster: Cluster, pods: list[Pod]) -> set[str]:

@@ -53,10 +53,9 @@ class _Counted:
         # Upstream counts no pods at all for an empty selector.
         self.counts_self = self.matches_self and bool(spread.selector.requirements)
         if spread.selector.requirements:
-            for row in rows_of(
-                nodes, cluster.pod_index.matching(shape.namespace, spread.selector), terminating=False
-            ):
-                self.add(row)
+            groups = cluster.pod_index.matching(shape.namespace, spread.selector)
+            rows = np.array(rows_of(nodes, groups, terminating=False), dtype=np.int64)
+            self.tally.add_each(rows if eligible is None else rows[eligible.take(rows)])
 
     def add(self, row: int) -> None:
         if self.eligible is None or self.eligible.item(row):
