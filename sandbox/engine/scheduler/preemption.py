@@ -73,12 +73,13 @@ def ineligible(cycle: Cycle) -> str:
     return ""
 
 
-def plan(cycle: Cycle, lineups: Lineups) -> Plan | str:
+def plan(cycle: Cycle, lineups: Lineups | None = None) -> Plan | str:
     """The best plan, or why there is none."""
     cluster, count = cycle.cluster, len(cycle.names)
     rows = np.flatnonzero(cycle.verdict.curable()).tolist()
     reasons = Counter({_NOT_HELPFUL: count - len(rows)})
     plans: list[Plan] = []
+    lineups = lineups or Lineups()
     if min(cluster.pod_index.by_priority) >= cycle.shape.priority:
         reasons[_NO_VICTIMS] = len(rows)
     elif rows:
