@@ -13,7 +13,8 @@ from sandbox.engine.events import Cause, Event, Occurrence
 from sandbox.engine.records import Memo, Pod, Resource, Template
 from sandbox.engine.state import Batch, Changes
 
-FORMAT = 1
+FORMAT = 2
+READABLE_FORMATS = (1, 2)  # 1 differs only in that nothing is compressed
 
 
 def _any_of(base: type) -> Any:

@@ -4,7 +4,7 @@ Because of that, one mechanism gives storage (`take_changes`), loading and catch
 and undo (`savepoint`). Everything else in the engine is an index that `put` keeps up to date.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import Any
 
@@ -65,6 +65,21 @@ class Batch[M: Memo](msgspec.Struct, omit_defaults=True):
 
 Changes = Batch[Memo]
 _TABLES = Batch.__struct_fields__[1:]
+
+
+def merged(batches: Iterable[Changes]) -> Changes:
+    """The snapshot that these lead to, from a snapshot or a new cluster's first changes."""
+    counters = Counters(random=0)
+    tables: dict[str, dict[Any, Any]] = {name: {} for name in _TABLES}
+    for changes in batches:
+        counters = changes.counters
+        for name, rows in tables.items():
+            for key, row in getattr(changes, name).items():
+                if row is None:
+                    rows.pop(key, None)
+                else:
+                    rows[key] = row
+    return Batch(counters, **tables)
 
 
 class State:

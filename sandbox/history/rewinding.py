@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from sandbox import runs
 from sandbox.engine.objects.durations import format_duration
-from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
 from sandbox.history import moments, past
 from sandbox.models import Sandbox, Step
-from sandbox.store import engines, line
+from sandbox.store import engines, journal, line
 from sandbox.store.turns import Conflict, Turn, begin_step, commit, locked, stage, stage_changes
 
 
@@ -37,11 +36,13 @@ def last_undoable(sandbox: Sandbox) -> Step | None:
 
 
 def _restore(sandbox: Sandbox, point: past.Point, label: str = "") -> Step:
-    turn = Turn(past.at_revision(sandbox, point.revision), restores=point.revision)
+    turn = Turn(engines.take(sandbox), restores=point.revision)
+    changes = _difference(turn.sim.snapshot(), journal.state_at(sandbox.id, point.revision))
     step = begin_step(sandbox, turn, undoable=False)
     # No resourceVersion is used twice, and a list made after this is newer than any made before.
-    turn.sim.cluster.counters.version = sandbox.version + 1
-    stage_changes(sandbox, turn, _difference(engines.take(sandbox), turn.sim), [])
+    changes.counters.version = sandbox.version + 1
+    turn.sim.catch_up(changes)
+    stage_changes(sandbox, turn, changes, [])
     if point.then_until is not None:
         past.run_on(turn.sim, point)
         stage(sandbox, turn)
@@ -52,9 +53,8 @@ def _restore(sandbox: Sandbox, point: past.Point, label: str = "") -> Step:
     return step
 
 
-def _difference(present: Simulation, restored: Simulation) -> Changes:
+def _difference(old: Changes, new: Changes) -> Changes:
     """Ordinary changes, so that the object rows and other processes' engines follow as they always do."""
-    old, new = present.snapshot(), restored.snapshot()
     tables = [name for name in new.__struct_fields__ if name != "counters"]
     return replace(new, **{name: _changed_rows(getattr(old, name), getattr(new, name)) for name in tables})
 

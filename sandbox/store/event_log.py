@@ -38,8 +38,11 @@ class EventLog:
             revision__range=(self._revision + 1, revision),
             clock__gte=now - EVENT_LIFETIME,
         )
-        for version, encoded in entries.order_by("revision").values_list("version", "events"):
-            for new in self._objects(decode_events(bytes(encoded)) if encoded else [], version):
+        for version, stored_format, encoded in entries.order_by("revision").values_list(
+            "version", "format", "events"
+        ):
+            events = decode_events(journal.readable(stored_format, encoded)) if encoded else []
+            for new in self._objects(events, version):
                 self._collection.record(Change(version, new.key, self._collection.objects.get(new.key), new))
 
     def _expire(self, version: int, now: int) -> None:

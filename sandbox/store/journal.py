@@ -1,6 +1,7 @@
 """The past: an append-only journal of changes and events, with checkpoints to bound a replay."""
 
 from collections.abc import Callable, Iterator
+from compression import zstd
 from itertools import islice
 from typing import Any
 
@@ -8,11 +9,18 @@ import msgspec
 from django.db.models import Q
 
 from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
-from sandbox.engine.codec import FORMAT, decode_action, decode_changes, decode_events, encode
+from sandbox.engine.codec import (
+    FORMAT,
+    READABLE_FORMATS,
+    decode_action,
+    decode_changes,
+    decode_events,
+    encode,
+)
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR, Json
 from sandbox.engine.simulation import Simulation
-from sandbox.engine.state import Changes
+from sandbox.engine.state import Changes, merged
 from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
@@ -22,6 +30,8 @@ CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be wort
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
 EVENT_LIFETIME = HOUR  # the API server's default
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
+PACKED_FROM = 2**16  # bytes
+_PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
 
 
 class UnknownFormat(Exception):
@@ -42,6 +52,7 @@ def next_rows(
     sandbox.revision += 1
     sandbox.clock, sandbox.version = sim.now, changes.counters.version
     stamp = {"sandbox": sandbox, "revision": sandbox.revision, "format": FORMAT}
+    encoded = encode(changes)
     entry = JournalEntry(
         **stamp,
         **origin,
@@ -49,24 +60,37 @@ def next_rows(
         version=sandbox.version,
         turns=changes.counters.turns,
         busy=(due := sim.next_due()) is not None and due <= sim.now,
-        changes=encode(changes),
-        events=encode(events) if events else None,
+        changes=_packed(encoded),
+        events=_packed(encode(events)) if events else None,
     )
-    sandbox.journal_bytes += len(entry.changes) + ENTRY_OVERHEAD
+    sandbox.journal_bytes += len(encoded) + ENTRY_OVERHEAD
     if sandbox.revision == 1 or sandbox.journal_bytes <= max(sandbox.checkpoint_bytes, CHECKPOINT_FLOOR):
         return [entry]
     state = encode(sim.snapshot())
     sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
-    return [entry, Checkpoint(**stamp, state=state)]
+    return [entry, Checkpoint(**stamp, state=_packed(state))]
+
+
+def _packed(data: bytes) -> bytes:
+    """Pods repeat each other, so compressing them takes less time than writing them out."""
+    return zstd.compress(data, level=1) if len(data) >= PACKED_FROM else data
 
 
 def load(sandbox_id: str, revision: int) -> Simulation:
+    return Simulation.load([state_at(sandbox_id, revision)])
+
+
+def state_at(sandbox_id: str, revision: int) -> Changes:
+    """A snapshot, for less than it costs to index one."""
+    return merged(_since_checkpoint(sandbox_id, revision))
+
+
+def _since_checkpoint(sandbox_id: str, revision: int) -> Iterator[Changes]:
     earlier = Checkpoint.objects.filter(sandbox=sandbox_id, revision__lte=revision)
     checkpoint = earlier.order_by("-revision").first()
-    if checkpoint is None:
-        return Simulation.load(changes_between(sandbox_id, 0, revision))
-    state = decode_changes(readable(checkpoint.format, checkpoint.state))
-    return Simulation.load([state, *changes_between(sandbox_id, checkpoint.revision, revision)])
+    if checkpoint:
+        yield decode_changes(readable(checkpoint.format, checkpoint.state))
+    yield from changes_between(sandbox_id, checkpoint.revision if checkpoint else 0, revision)
 
 
 def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
@@ -142,6 +166,7 @@ def _event_batches(sandbox_id: str, after: int, through: int) -> Iterator[tuple[
 
 
 def readable(stored_format: int, data: bytes | memoryview) -> bytes:
-    if stored_format != FORMAT:
+    if stored_format not in READABLE_FORMATS:
         raise UnknownFormat(stored_format)
-    return bytes(data)
+    stored = bytes(data)
+    return zstd.decompress(stored) if stored.startswith(_PACKED) else stored

@@ -87,7 +87,7 @@ class WatchCache:
         return rewind or start
 
     def _load(self, revision: int) -> None:
-        state = journal.load(self._sandbox_id, revision).snapshot()
+        state = journal.state_at(self._sandbox_id, revision)
         self._templates = {}
         by_kind: dict[str, list[Stored]] = {}
         for (kind, _), stored in self._rows(state).items():
