@@ -3,7 +3,7 @@
 from sandbox.engine.apiserver import resources
 from sandbox.engine.apiserver.pods import delete_pod, rewrite
 from sandbox.engine.cluster import ANY_KIND, Cluster, Controller, by_serial
-from sandbox.engine.indexes.resources import oldest_first, pod_selector
+from sandbox.engine.indexes.resources import oldest_first
 from sandbox.engine.indexes.rosters import ROSTERED, STAMPED, ordinal
 from sandbox.engine.objects.kinds import KINDS, resource_key
 from sandbox.engine.objects.metadata import owner_of, owner_reference, shared_metadata
@@ -25,7 +25,7 @@ def find_owner(cluster: Cluster, owner: Owner | None, namespace: str) -> Resourc
 
 def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
     """Adopt orphans that the selector matches, let go of pods that it no longer does, and return the rest."""
-    selector, index = pod_selector(owner), cluster.pod_index
+    selector, index = cluster.index.selector_of[owner.key], cluster.pod_index
     strays = [g for g in index.by_owner.get(owner.uid, {}).values() if not selector.matches(g.shape.labels)]
     if "" in index.by_owner:
         strays += [group for group in index.matching(owner.namespace, selector) if not group.shape.owner]
@@ -50,7 +50,7 @@ def _claimable(owner: Resource, pod: Pod) -> bool:
 
 def claim_roster(cluster: Cluster, owner: Resource) -> None:
     """The same for an owner with a roster, without reading every pod when there is nothing to do."""
-    selector, index = pod_selector(owner), cluster.pod_index
+    selector, index = cluster.index.selector_of[owner.key], cluster.pod_index
     roster, bare = index.rosters.get(owner.uid), index.by_owner.get("", {})
     # A selector on a label that the controller stamps would have it disown each pod as it made it.
     labels = owner.spec["template"]["metadata"].get("labels", {})

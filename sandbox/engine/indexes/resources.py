@@ -28,6 +28,7 @@ class ResourceIndex:
         self.by_owner: dict[str, dict[str, Resource]] = {}
         self.key_of: dict[str, str] = {}  # by UID
         self.orphans: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> key
+        self.selector_of: dict[str, Selector] = {}  # by key, for the kinds that select pods
         self._selectors: dict[str, SelectorIndex[str]] = defaultdict(SelectorIndex)
 
     def update(self, old: Resource | None, new: Resource | None) -> None:
@@ -46,9 +47,10 @@ class ResourceIndex:
             self._file_by_owner(new, new)
         if kind in _SELECTING and not (old and new and old.spec.get("selector") == new.spec.get("selector")):
             if old:
-                self._selectors[kind].file(namespace, key, pod_selector(old), present=False)
+                self._selectors[kind].file(namespace, key, self.selector_of.pop(key), present=False)
             if new:
-                self._selectors[kind].file(namespace, key, pod_selector(new), present=True)
+                self.selector_of[key] = selector = pod_selector(new)
+                self._selectors[kind].file(namespace, key, selector, present=True)
 
     def _file_by_owner(self, resource: Resource, entry: Resource | None) -> None:
         if resource.owner:

@@ -24,10 +24,13 @@ class DomainTally:
     def __init__(self, nodes: NodeTable, topology: str) -> None:
         self.domain_of, count = nodes.domains(topology)
         self.sums = zeros(count + 1)
+        self._domain_cells, self._sum_cells = self.domain_of.data, self.sums.data  # quicker one at a time
 
-    def add(self, row: int, amount: int) -> None:
-        if domain := self.domain_of.item(row):
-            self.sums[domain] += amount
+    def add(self, row: int, amount: int) -> int:
+        """Returns the domain that was added to, or 0."""
+        if domain := self._domain_cells[row]:
+            self._sum_cells[domain] += amount
+        return domain
 
     def add_each(self, rows: Iterable[int], amount: int = 1) -> None:
         for row in rows:

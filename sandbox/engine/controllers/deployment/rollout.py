@@ -6,7 +6,7 @@ from sandbox.engine.apiserver import resources
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.workloads import Scaled
 from sandbox.engine.identity import template_hash
-from sandbox.engine.indexes.resources import oldest_first, pod_selector
+from sandbox.engine.indexes.resources import oldest_first
 from sandbox.engine.objects.applied import LAST_APPLIED
 from sandbox.engine.objects.kinds import KINDS
 from sandbox.engine.objects.metadata import owner_of, owner_reference, scaled
@@ -35,10 +35,11 @@ def noted(resource: Resource, annotation: str) -> int | None:
 
 
 def same_template(one: Json, other: Json) -> bool:
-    def unhashed(metadata: Json) -> Json:
-        return metadata | {"labels": metadata.get("labels", {}) | {HASH: ""}}
+    return bool(one["spec"] == other["spec"] and _unhashed(one["metadata"]) == _unhashed(other["metadata"]))
 
-    return bool(one["spec"] == other["spec"] and unhashed(one["metadata"]) == unhashed(other["metadata"]))
+
+def _unhashed(metadata: Json) -> Json:
+    return metadata | {"labels": metadata.get("labels", {}) | {HASH: ""}}
 
 
 class Rollout:
@@ -71,7 +72,7 @@ class Rollout:
         cluster, deployment = self.cluster, self.deployment
         owned = cluster.owned_by(deployment, "ReplicaSet")
         orphans = cluster.index.orphans.get(("ReplicaSet", deployment.namespace), {})
-        selector = pod_selector(deployment)
+        selector = cluster.index.selector_of[deployment.key]
         for each in oldest_first([*owned, *orphans.values()]) if orphans else owned:
             if selector.matches(each.labels) != bool(each.owner):
                 cluster.put(replace(each, owner=None if each.owner else owner_of(deployment)))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import log
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.scheduler import SKEWED
-from sandbox.engine.indexes.nodes import Ints, Mask
-from sandbox.engine.indexes.resources import pod_selector
+from sandbox.engine.indexes.nodes import Ints, Mask, NodeTable
 from sandbox.engine.objects.placement import HOSTNAME, ZONE, Spread
 from sandbox.engine.objects.selectors import EVERYTHING
 from sandbox.engine.objects.shapes import PodShape
@@ -27,6 +27,8 @@ from sandbox.engine.scheduler.framework import (
     zeros,
 )
 from sandbox.engine.scheduler.plugins.node_rules import matching_nodes, untolerated_counts
+
+_FEW_DOMAINS = 16
 
 
 def _with_every_label(cluster: Cluster, spreads: list[Spread]) -> Mask:
@@ -58,9 +60,9 @@ class _Counted:
             ):
                 self.add(row)
 
-    def add(self, row: int) -> None:
-        if self.eligible is None or self.eligible.item(row):
-            self.tally.add(row, 1)
+    def add(self, row: int) -> int:
+        """Returns the domain that it counts in, or 0."""
+        return self.tally.add(row, 1) if self.eligible is None or self.eligible.item(row) else 0
 
 
 class SpreadFilter(Filter):
@@ -112,6 +114,43 @@ class SpreadFilter(Filter):
         return True
 
 
+class _Costs:
+    """What one soft constraint holds against each node."""
+
+    def __init__(self, nodes: NodeTable, counted: _Counted) -> None:
+        self._counted, self._tally, topology = counted, counted.tally, counted.spread.topology
+        self._by_host, self._base = topology == HOSTNAME, counted.spread.max_skew - 1
+        self._domains_in_all = nodes.derived(
+            ("distinct", topology), lambda: _distinct(counted.tally.domain_of)
+        )
+        self._size, self._per_pod = -1, 0.0
+        self._by_domain: NDArray[np.float64]
+
+    def at(self, rows: Ints) -> NDArray[np.float64]:
+        domains = self._tally.domain_of.take(rows)
+        size = len(rows) if self._by_host else self._size_of(domains)
+        if size != self._size:
+            self._size, self._per_pod = size, log(size + 2)
+            self._by_domain = self._tally.sums * self._per_pod + self._base
+            self._by_domain[0] = 0
+        return self._by_domain.take(domains)
+
+    def _size_of(self, domains: Ints) -> int:
+        # Nodes are listed with the zones in turn, so the first few usually show them all.
+        most = self._domains_in_all
+        if most <= _FEW_DOMAINS and len(set(domains[: 2 * most].tolist())) == most:
+            return most
+        return _distinct(domains)
+
+    def placed(self, row: int) -> None:
+        if self._counted.counts_self and (domain := self._counted.add(row)) and self._per_pod:
+            self._by_domain[domain] = self._tally.sums.item(domain) * self._per_pod + self._base
+
+
+def _distinct(domains: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(domains)))
+
+
 class SpreadScorer(Scorer):
     def __init__(self, cluster: Cluster, shape: PodShape, weight: int, spreads: list[Spread]) -> None:
         super().__init__(weight)
@@ -119,8 +158,9 @@ class SpreadScorer(Scorer):
         built_in = not shape.spreads and profile_of(cluster, shape).spread.defaulting_type == "System"
         labelled = None if built_in else _with_every_label(cluster, spreads)
         self._labelled = None if labelled is None or labelled.all() else labelled
-        self._counts = [_Counted(cluster, shape, spread, self._labelled) for spread in spreads]
-        self._costs: list[tuple[float, np.ndarray]] = [(0, zeros(0))] * len(spreads)
+        self._costs = [
+            _Costs(cluster.nodes, _Counted(cluster, shape, spread, self._labelled)) for spread in spreads
+        ]
 
     def score(self, rows: Ints) -> Ints:
         if self._labelled is None:
@@ -131,21 +171,10 @@ class SpreadScorer(Scorer):
         return scores
 
     def _score(self, rows: Ints) -> Ints:
-        cost = None
-        for position, counted in enumerate(self._counts):
-            domains = counted.tally.domain_of.take(rows)
-            size = (
-                len(rows) if counted.spread.topology == HOSTNAME else np.count_nonzero(np.bincount(domains))
-            )
-            per_pod, by_domain = self._costs[position]
-            if per_pod != log(size + 2):
-                per_pod = log(size + 2)
-                by_domain = counted.tally.sums * per_pod + (counted.spread.max_skew - 1)
-                by_domain[0] = 0
-                self._costs[position] = per_pod, by_domain
-            cost = by_domain.take(domains) if cost is None else cost + by_domain.take(domains)
-        assert cost is not None
-        rounded: Ints = np.rint(cost).astype(np.int64)
+        cost = self._costs[0].at(rows)
+        for each in self._costs[1:]:
+            cost += each.at(rows)
+        rounded: Ints = np.rint(cost, cost).astype(np.int64)
         most = highest(rounded)
         if not most:
             return rounded + self.weight * MAX_SCORE
@@ -153,13 +182,8 @@ class SpreadScorer(Scorer):
         return scores
 
     def placed(self, row: int) -> None:
-        for counted, (per_pod, by_domain) in zip(self._counts, self._costs, strict=True):
-            if counted.counts_self:
-                counted.add(row)
-                if per_pod and (domain := counted.tally.domain_of.item(row)):
-                    by_domain[domain] = counted.tally.sums.item(domain) * per_pod + (
-                        counted.spread.max_skew - 1
-                    )
+        for each in self._costs:
+            each.placed(row)
 
 
 def spread_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
@@ -181,7 +205,7 @@ def _default_spreads(cluster: Cluster, shape: PodShape) -> list[Spread]:
         selecting += filter(None, [cluster.get(owner.kind, shape.namespace, owner.name)])
     selector = EVERYTHING
     for each in selecting:
-        selector &= pod_selector(each)
+        selector &= cluster.index.selector_of[each.key]
     args = profile_of(cluster, shape).spread
     if not selector.requirements:
         return []
