@@ -53,7 +53,8 @@ def fork(source: Sandbox, revision: int | None = None, now: int | None = None) -
     turn = Turn(sim, refused=journal.refused_manifests(source.id, point.revision, sim))
     turn.also_save.append(exports.prehistory_for(copy, source, point.revision))
     begin_step(copy, turn, f"Forked at {format_duration(sim.now)}", undoable=False)
-    stage_changes(copy, turn, sim.snapshot(), events)
+    of_the_present = point == past.Point(source.revision)
+    stage_changes(copy, turn, sim.snapshot(), events, copy_of=source if of_the_present else None)
     commit(copy, turn)
     return copy
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 
 from sandbox import models
 from sandbox.engine.codec import encode
@@ -56,6 +56,35 @@ class Table:
             f"ON CONFLICT ({','.join(columns[:2])}) DO UPDATE SET "
             + ",".join(f"{column}=excluded.{column}" for column in columns[2:])
         )
+
+
+class Copy:
+    """A fork's rows, which the database copies from its source unless that has moved on meanwhile."""
+
+    def __init__(self, sandbox_id: str, snapshot: Changes, source: models.Sandbox) -> None:
+        self._sandbox_id, self._snapshot, self._source_id = sandbox_id, snapshot, source.id
+        self._unmoved_source = models.Sandbox.objects.filter(id=source.id, revision=source.revision)
+
+    def write(self) -> None:
+        with transaction.atomic():
+            for model in (models.PodTemplate, models.Pod, *_MODELS):
+                self._copy(model)
+            # Asked afterwards, since on PostgreSQL another writer may commit between two statements.
+            if self._unmoved_source.exists():
+                return
+            transaction.set_rollback(True)
+        for table in tables_for(self._sandbox_id, self._snapshot):
+            table.write()
+
+    def _copy(self, model: type[models.Part]) -> None:
+        names = [field.column for field in model._meta.fields if field.column and field.name != "sandbox"]
+        table, columns = model._meta.db_table, ",".join(map(connection.ops.quote_name, names))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {table} (sandbox_id,{columns}) "
+                f"SELECT %s,{columns} FROM {table} WHERE sandbox_id=%s",
+                (self._sandbox_id, self._source_id),
+            )
 
 
 def tables_for(sandbox_id: str, changes: Changes) -> list[Table]:

@@ -47,7 +47,7 @@ class Turn:
     # What the revisions that are staged will write.
     revisions: int = 0
     history: list[JournalEntry | Checkpoint] = field(default_factory=list)
-    tables: list[rows.Table] = field(default_factory=list)
+    tables: list[rows.Table | rows.Copy] = field(default_factory=list)
 
 
 @contextmanager
@@ -94,12 +94,17 @@ def stage(sandbox: Sandbox, turn: Turn) -> None:
     stage_changes(sandbox, turn, turn.sim.take_changes(), turn.sim.take_events())
 
 
-def stage_changes(sandbox: Sandbox, turn: Turn, changes: Changes, events: list[Event]) -> None:
+def stage_changes(
+    sandbox: Sandbox, turn: Turn, changes: Changes, events: list[Event], *, copy_of: Sandbox | None = None
+) -> None:
+    """`copy_of` is a sandbox whose whole state, at the revision it was read at, is `changes`."""
     refused = encode(turn.refused) if turn.refused else None
     turn.history += journal.next_rows(
         sandbox, turn.sim, changes, events, action=turn.action, refused=refused, restores=turn.restores
     )
-    turn.tables += rows.tables_for(sandbox.id, changes)
+    turn.tables += (
+        [rows.Copy(sandbox.id, changes, copy_of)] if copy_of else rows.tables_for(sandbox.id, changes)
+    )
     turn.revisions += 1
     turn.action, turn.refused, turn.restores = None, (), None
 

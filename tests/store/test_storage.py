@@ -74,6 +74,28 @@ def test_every_revision_loads_as_it_was_with_or_without_a_checkpoint(sandbox, mo
         assert msgspec.to_builtins(journal.load(sandbox.id, revision).snapshot()) == snapshot
 
 
+@pytest.mark.parametrize("moved_on", [False, True])
+def test_a_forks_rows_equal_its_engine_even_if_its_source_has_moved_on(sandbox, moved_on):
+    act(sandbox, apply=[node(), deployment()])
+    run(sandbox)
+    source, before = stored(sandbox), state(sandbox)
+    if moved_on:
+        act(sandbox, apply=[pod("later")])
+    fork = sandboxes.fork(source)
+    assert state(fork) == before
+    assert_rows_equal_the_engine(fork)
+
+
+def test_compressed_entries_are_read_beside_those_of_the_first_format(sandbox, monkeypatch):
+    act(sandbox, apply=[node(), deployment()])
+    models.JournalEntry.objects.update(format=1)
+    monkeypatch.setattr(journal, "PACKED_FROM", 0)
+    run(sandbox)
+    latest = stored(sandbox)
+    assert journal.load(sandbox.id, latest.revision).snapshot() == state(sandbox)
+    assert journal.live_events(sandbox.id, latest.revision, latest.clock)
+
+
 def test_the_journal_holds_the_parsed_action(sandbox):
     act(sandbox, delete={"name": "web"})
     entry = models.JournalEntry.objects.get(revision=2)
