@@ -90,15 +90,18 @@ def _since_checkpoint(sandbox_id: str, revision: int) -> Iterator[Changes]:
     checkpoint = earlier.order_by("-revision").first()
     if checkpoint:
         yield decode_changes(readable(checkpoint.format, checkpoint.state))
-    yield from changes_between(sandbox_id, checkpoint.revision if checkpoint else 0, revision)
+    yield from _each_between(sandbox_id, checkpoint.revision if checkpoint else 0, revision)
 
 
 def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
+    return list(_each_between(sandbox_id, after, through))
+
+
+def _each_between(sandbox_id: str, after: int, through: int) -> Iterator[Changes]:
+    """Decoded one at a time, so that rows which later entries replace need not all be in memory."""
     entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
-    return [
-        decode_changes(readable(*row))
-        for row in entries.order_by("revision").values_list("format", "changes")
-    ]
+    for row in entries.order_by("revision").values_list("format", "changes"):
+        yield decode_changes(readable(*row))
 
 
 def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:

@@ -23,6 +23,7 @@ _TABLES: dict[str, type[models.ResourceRow]] = {
     **dict.fromkeys(WORKLOADS, models.Workload),
 }
 _MODELS: list[type[models.ResourceRow]] = [*dict.fromkeys(_TABLES.values()), models.OtherObject]
+_EVERY_MODEL: list[type[models.Part]] = [models.PodTemplate, models.Pod, *_MODELS]
 
 
 def table_of(kind: str) -> type[models.ResourceRow]:
@@ -67,7 +68,7 @@ class Copy:
 
     def write(self) -> None:
         with transaction.atomic():
-            for model in (models.PodTemplate, models.Pod, *_MODELS):
+            for model in _EVERY_MODEL:
                 self._copy(model)
             # Asked afterwards, since on PostgreSQL another writer may commit between two statements.
             if self._unmoved_source.exists():
