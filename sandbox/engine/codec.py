@@ -13,8 +13,7 @@ from sandbox.engine.events import Cause, Event, Occurrence
 from sandbox.engine.records import Memo, Pod, Resource, Template
 from sandbox.engine.state import Batch, Changes
 
-FORMAT = 2
-READABLE_FORMATS = (1, 2)  # 1 differs only in that nothing is compressed
+FORMAT = 1
 
 
 def _any_of(base: type) -> Any:

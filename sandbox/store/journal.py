@@ -11,7 +11,6 @@ from django.db.models import Q
 from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
 from sandbox.engine.codec import (
     FORMAT,
-    READABLE_FORMATS,
     decode_action,
     decode_changes,
     decode_events,
@@ -169,7 +168,7 @@ def _event_batches(sandbox_id: str, after: int, through: int) -> Iterator[tuple[
 
 
 def readable(stored_format: int, data: bytes | memoryview) -> bytes:
-    if stored_format not in READABLE_FORMATS:
+    if stored_format != FORMAT:
         raise UnknownFormat(stored_format)
     stored = bytes(data)
     return zstd.decompress(stored) if stored.startswith(_PACKED) else stored

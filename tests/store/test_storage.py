@@ -86,9 +86,8 @@ def test_a_forks_rows_equal_its_engine_even_if_its_source_has_moved_on(sandbox, 
     assert_rows_equal_the_engine(fork)
 
 
-def test_compressed_entries_are_read_beside_those_of_the_first_format(sandbox, monkeypatch):
+def test_compressed_entries_are_read_beside_plain_ones(sandbox, monkeypatch):
     act(sandbox, apply=[node(), deployment()])
-    models.JournalEntry.objects.update(format=1)
     monkeypatch.setattr(journal, "PACKED_FROM", 0)
     run(sandbox)
     latest = stored(sandbox)
