@@ -10,7 +10,7 @@ from sandbox.engine.admission.pods import tolerate_node_loss
 from sandbox.engine.admission.queueing import without_gate
 from sandbox.engine.admission.workloads import generated_labels
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.objects.kinds import FIELDS, KINDS, MERGES, WORKLOADS
+from sandbox.engine.objects.kinds import FIELDS, KINDS, MERGES, WORKLOADS, template_path
 from sandbox.engine.records import Json, Labels, Pod, Resource
 from sandbox.formats.yaml_out import to_yaml
 
@@ -107,12 +107,6 @@ def decoded(item: Json) -> Json | None:
         return None
     body["metadata"] = {"namespace": "default"} | body.get("metadata", {})
     return {"apiVersion": kind.api_version, "kind": kind.name} | body
-
-
-def template_path(kind: str) -> tuple[str, ...]:
-    if kind == "CronJob":
-        return ("spec", "jobTemplate", "spec", "template")
-    return () if kind == "Pod" else ("spec", "template")
 
 
 def template_in(manifest: Json) -> Json:

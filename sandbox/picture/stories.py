@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sandbox.advice import health, workloads
+from sandbox.advice.manifests import template_in
 from sandbox.advice.pods import standing
 from sandbox.advice.trouble import trouble_of
 from sandbox.advice.types import Subject
@@ -148,8 +149,7 @@ def _zone_of(cluster: Cluster, name: str) -> list[str]:
 
 
 def _template(cluster: Cluster, workload: Resource) -> Template:
-    owner = workload.spec["jobTemplate"]["spec"] if workload.kind == "CronJob" else workload.spec
-    spec = owner["template"]["spec"]
+    spec = template_in({"kind": workload.kind, "spec": workload.spec})["spec"]
     named = cluster.get("PriorityClass", "", spec.get("priorityClassName", ""))
     return Template(tuple(map(_container, spec["containers"])), named.body.get("value", 0) if named else None)
 

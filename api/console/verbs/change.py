@@ -8,8 +8,8 @@ from api.console.line import Arguments, Flag
 from api.console.session import Found, Session
 from api.console.subjects import ALL, SELECTOR, Wanted, subjects_and_changes
 from api.console.verb import Verb
-from sandbox.advice.manifests import template_in, template_path, with_path
-from sandbox.engine.objects.kinds import SCALABLE, WORKLOADS
+from sandbox.advice.manifests import template_in, with_path
+from sandbox.engine.objects.kinds import SCALABLE, WORKLOADS, template_path
 from sandbox.engine.objects.quantity import canonical
 from sandbox.engine.records import Json
 

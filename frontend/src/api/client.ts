@@ -25,8 +25,12 @@ export class SandboxClient {
     readonly token: string,
   ) {}
 
-  private call<T>(method: string, path: string, body?: unknown) {
-    return request<T>(method, `sandboxes/${this.id}/${path}`, body, this.token);
+  private send(method: string, path: string, body?: unknown) {
+    return send(method, `sandboxes/${this.id}/${path}`, body, this.token);
+  }
+
+  private async call<T>(method: string, path: string, body?: unknown) {
+    return (await (await this.send(method, path, body)).json()) as T;
   }
 
   private get<T>(path: string, query: Query) {
@@ -46,7 +50,7 @@ export class SandboxClient {
   }
 
   async exported(of: "scenario" | "manifests") {
-    return (await send("GET", `sandboxes/${this.id}/export/?of=${of}`, undefined, this.token)).blob();
+    return (await this.send("GET", `export/?of=${of}`)).blob();
   }
 
   draftNodes(spec: string) {
@@ -80,12 +84,7 @@ export class SandboxClient {
   /** Null once the pod is gone, which may happen at any moment and is no error. */
   async explain({ namespace, name }: Omit<api.ObjectRef, "kind">) {
     const path = [namespace, name].map(encodeURIComponent).join("/");
-    const answer = await send(
-      "GET",
-      `sandboxes/${this.id}/pods/${path}/explain/?optional=true`,
-      undefined,
-      this.token,
-    );
+    const answer = await this.send("GET", `pods/${path}/explain/?optional=true`);
     return answer.status === 204 ? null : ((await answer.json()) as api.Explanation);
   }
 

@@ -2,9 +2,9 @@ import { Plus } from "lucide-preact";
 import { FormButton } from "./FormButton";
 import { NodeForm } from "./NodeForm";
 
-export function AddNodeButton({ look, label }: { look: "primary" | "quiet"; label: string }) {
+export function AddNodeButton() {
   return (
-    <FormButton look={look} icon={Plus} label={label} title="Add nodes">
+    <FormButton look="primary" icon={Plus} label="Add the first node" title="Add nodes">
       <NodeForm />
     </FormButton>
   );

@@ -11,7 +11,7 @@ import { useLoaded } from "../ui/hooks";
 import { Alarm, Loading } from "../ui/Text";
 import { Feed, WORDINGS } from "./Feed";
 
-export const isGone = (error: unknown) => error instanceof ApiError && error.status === 404;
+const isGone = (error: unknown) => error instanceof ApiError && error.status === 404;
 
 export function NotLoaded({ error }: { error: unknown }) {
   if (error === undefined) return <Loading>Loading</Loading>;

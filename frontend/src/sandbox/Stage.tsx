@@ -78,7 +78,7 @@ function NoNodes() {
       <p>Each node gets a row here, with what its pods request above what they use.</p>
       {useSession().info.canEdit && (
         <div class="buttons">
-          <AddNodeButton look="primary" label="Add the first node" />
+          <AddNodeButton />
           <Button icon={FileCode} onClick={() => show("yaml")}>
             Write YAML
           </Button>

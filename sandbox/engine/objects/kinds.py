@@ -89,3 +89,10 @@ def custom_kind(name: str, api_version: str) -> Kind:
 
 def resource_key(kind: str, namespace: str, name: str) -> str:
     return f"{kind}/{namespace}/{name}"
+
+
+def template_path(kind: str) -> tuple[str, ...]:
+    """Where a workload keeps its pods' metadata and spec. A pod is its own template."""
+    if kind == "CronJob":
+        return ("spec", "jobTemplate", "spec", "template")
+    return () if kind == "Pod" else ("spec", "template")

@@ -6,7 +6,7 @@ from typing import Any
 from sandbox.engine.identity import digest
 from sandbox.engine.objects.applied import LAST_APPLIED, parsed, text_of
 from sandbox.engine.objects.custom import DEFINITION
-from sandbox.engine.objects.kinds import is_custom
+from sandbox.engine.objects.kinds import is_custom, template_path
 from sandbox.engine.objects.secrets import is_a_copy, without_secret_values
 from sandbox.engine.records import Json
 
@@ -16,12 +16,7 @@ _HIDDEN = "masked"
 _TOKEN = re.compile("kube-api-access-[a-z0-9]{5}")
 _READ_OF_A_CONTAINER = ("name", "state", "lastState", "ready", "restartCount")
 _CONTAINERS = ("initContainers", "containers", "ephemeralContainers")
-_TEMPLATE_PATHS = {
-    "Pod": (),
-    "PodTemplate": ("template",),
-    "CronJob": ("spec", "jobTemplate", "spec", "template"),
-    "ControllerRevision": ("data", "spec", "template"),
-}
+_OTHER_TEMPLATES = {"PodTemplate": ("template",), "ControllerRevision": ("data", "spec", "template")}
 
 
 def masked(item: Json) -> Json:
@@ -40,7 +35,7 @@ def keep_masks(new: Json, old: Json) -> Json:
 
 
 def _template_path(kind: str) -> tuple[str, ...]:
-    return _TEMPLATE_PATHS.get(kind, ("spec", "template"))
+    return _OTHER_TEMPLATES.get(kind) or template_path(kind)
 
 
 def _at(value: Any, path: tuple[str, ...]) -> Any:
