@@ -4,7 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import sandbox.models
+import sandbox.models.sandboxes
 
 
 class Migration(migrations.Migration):
@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=sandbox.models.new_id,
+                        default=sandbox.models.sandboxes.new_id,
                         editable=False,
                         max_length=12,
                         primary_key=True,

@@ -1,0 +1,62 @@
+"""A sandbox's past."""
+
+from django.db import models
+
+from sandbox.models.sandboxes import Part, Sandbox
+
+
+class Step(models.Model):
+    """One thing that a user did, which is the revisions from `first` to `last`."""
+
+    sandbox = models.ForeignKey(Sandbox, models.CASCADE, db_index=False)
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    label = models.TextField()
+    undoable = models.BooleanField()
+
+    class Meta:
+        indexes = (models.Index(name="steps_in_order", fields=["sandbox", "first"]),)
+
+
+class JournalEntry(Part):
+    """One commit. Entries are only ever appended, and the first holds the whole state."""
+
+    pk = models.CompositePrimaryKey("sandbox", "revision")
+    revision = models.BigIntegerField()
+    format = models.SmallIntegerField()
+    clock = models.BigIntegerField()
+    version = models.BigIntegerField()  # the latest resourceVersion, which never falls
+    turns = models.BigIntegerField(default=0)  # that the engine had taken
+    busy = models.BooleanField(default=False)  # with more to do at this very moment
+    restores = models.BigIntegerField(null=True)  # the revision that a rewind went back to
+    events = models.BinaryField(null=True)
+    refused = models.BinaryField(null=True)  # the manifests that its action was refused for
+    action = models.BinaryField(null=True)
+    changes = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "journal entries"
+        indexes = (
+            models.Index(name="entries_by_version", fields=["sandbox", "version", "revision"]),
+            models.Index(
+                name="rewinds", fields=["sandbox", "revision"], condition=models.Q(restores__isnull=False)
+            ),
+        )
+
+
+class Prehistory(models.Model):
+    """What was done to a fork's ancestors up to the fork, so that it can be exported as a scenario."""
+
+    sandbox = models.OneToOneField(Sandbox, models.CASCADE, primary_key=True)
+    format = models.SmallIntegerField()
+    marks = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "prehistories"
+
+
+class Checkpoint(Part):
+    pk = models.CompositePrimaryKey("sandbox", "revision")
+    revision = models.BigIntegerField()
+    format = models.SmallIntegerField()
+    state = models.BinaryField()
