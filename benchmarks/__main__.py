@@ -2,12 +2,12 @@ import os
 import platform
 import secrets
 from random import Random
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
 
 from benchmarks import advice, hard, importing, kubectl, largest, page, running
+from benchmarks.rows import HEADER
 from tests.live import Server
 
 GROUPS = {
@@ -41,12 +41,11 @@ def main(groups: tuple[str, ...], seed: int) -> None:
     click.echo(
         f"Seed {seed}; Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n"
     )
-    click.echo(f"| {'Work':84} |   Median |  Slowest | Runs |\n|{'-' * 86}|---------:|---------:|-----:|")
+    click.echo(HEADER)
     for name in groups or GROUPS:
         with TemporaryDirectory() as folder, Server(folder) as server:
             for row in GROUPS[name](server, Random(seed)):
-                times = " | ".join(f"{pick(row.seconds) * 1000:5,.0f} ms" for pick in (median, max))
-                click.echo(f"| {row.work:84} | {times} | {len(row.seconds):4} |")
+                click.echo(row)
 
 
 main()
