@@ -5,6 +5,7 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.wording import bare, listed
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Decision, Pod
+from sandbox.engine.scheduler.ranking import scores_by_node
 
 _ADVANTAGES = {
     "NodeResourcesFit": "it had the most room left",
@@ -15,14 +16,6 @@ _ADVANTAGES = {
     "TaintToleration": "it had fewer PreferNoSchedule taints",
     "ImageLocality": "it already held the pod's images",
 }
-
-
-def scores_by_node(decision: Decision) -> dict[str, dict[str, int]]:
-    count = len(decision.nodes)
-    return {
-        node: dict(zip(decision.plugins, decision.scores[position::count], strict=True))
-        for position, node in enumerate(decision.nodes)
-    }
 
 
 def placement(cluster: Cluster, pod: Pod) -> str:

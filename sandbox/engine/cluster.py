@@ -18,7 +18,7 @@ from sandbox.engine.state import State
 
 PodWatcher = Callable[["Cluster", Pod | None, Pod | None, PodShape], None]
 Watcher = Callable[["Cluster", Resource | None, Resource | None], None]
-ANY_KIND = "*"
+ANY_KIND, NO_KIND = "*", ""
 _BITS = 2**64 - 1
 by_serial = attrgetter("serial")
 
@@ -30,6 +30,8 @@ class Controller(NamedTuple):
     sync: Callable[[Cluster, str], None] | None = None
     on_pod: PodWatcher | None = None
     on: tuple[tuple[str, Watcher], ...] = ()
+    # Pods change very often, so `on_pod` hears of more than their going only while this kind has objects.
+    needs: str = ANY_KIND
 
 
 class Cluster:
@@ -38,6 +40,7 @@ class Cluster:
         self.counters = counters
         self.pods = state.pods.rows
         self.resources = state.resources.rows
+        self._memos = state.memos.rows
         self.pod_index = PodIndex(self.pods)
         self.groups = self.pod_index.groups
         self.nodes = self.pod_index.nodes
@@ -48,14 +51,30 @@ class Cluster:
         state.resources.index = self._index_resource
         self.events: list[Event] = []
         self.controllers = {controller.name: controller for controller in controllers}
-        self.pod_watchers = [each.on_pod for each in self.controllers.values() if each.on_pod]
-        self.watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
-        for controller in self.controllers.values():
+        self._list_watchers()
+
+    def add_controller(self, controller: Controller) -> None:
+        self.controllers[controller.name] = controller
+        self._list_watchers()
+
+    def remove_controller(self, controller: Controller) -> None:
+        del self.controllers[controller.name]
+        self._list_watchers()
+
+    def _list_watchers(self) -> None:
+        controllers, kinds = self.controllers.values(), {ANY_KIND, *self.index.by_kind}
+        self._told_of_going = [each.on_pod for each in controllers if each.on_pod]
+        self._told_of_pods = [each.on_pod for each in controllers if each.on_pod and each.needs in kinds]
+        self._watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
+        for controller in controllers:
             for kind, watcher in controller.on:
-                self.watchers.setdefault(kind, []).append(watcher)
+                self._watchers.setdefault(kind, []).append(watcher)
 
     def _index_resource(self, key: str, old: Resource | None, new: Resource | None) -> None:
+        kinds = len(self.index.by_kind)
         self.index.update(old, new)
+        if len(self.index.by_kind) != kinds:
+            self._list_watchers()
         if key.startswith("Node/"):
             self.nodes.update(key.removeprefix("Node//"), new)
         elif key.startswith("KubeSchedulerConfiguration/"):
@@ -134,9 +153,9 @@ class Cluster:
         self._tell_watchers(old.kind, old, None)
 
     def _tell_watchers(self, kind: str, old: Resource | None, new: Resource | None) -> None:
-        for watcher in self.watchers.get(kind, ()):
+        for watcher in self._watchers.get(kind, ()):
             watcher(self, old, new)
-        for watcher in self.watchers[ANY_KIND]:
+        for watcher in self._watchers[ANY_KIND]:
             watcher(self, old, new)
 
     def put_pod(self, new: Pod, shape: PodShape | None = None) -> Pod:
@@ -153,7 +172,7 @@ class Cluster:
         if old and old.template != new.template:
             self._left_group(old)
             old = None
-        for watcher in self.pod_watchers:
+        for watcher in self._told_of_pods:
             watcher(self, old, new, shape)
         return new
 
@@ -165,19 +184,18 @@ class Cluster:
     def _left_group(self, old: Pod) -> None:
         """Watchers see a pod whose template changed as one pod going and another coming."""
         group = self.groups[old.template]
-        for watcher in self.pod_watchers:
+        for watcher in self._told_of_going:
             watcher(self, old, None, group.shape)
         if not group.pods:
             self.state.templates.put(old.template, None)
 
     def emit(self, subject: Pod | Resource, cause: Cause) -> None:
-        self.counters.version += 1  # an Event is an object too, and watches resume from it
+        counters = self.counters
+        counters.version += 1  # an Event is an object too, and watches resume from it
         if isinstance(subject, Pod):
-            self.events.append(Occurrence(self.counters.now, "Pod", subject.key, cause))
+            self.events.append(Occurrence(counters.now, "Pod", subject.key, cause))
         else:
-            self.events.append(
-                Occurrence(self.counters.now, subject.kind, subject.key.partition("/")[2], cause)
-            )
+            self.events.append(Occurrence(counters.now, subject.kind, subject.key.partition("/")[2], cause))
 
     # Controllers' queues, timers and memories
 
@@ -218,8 +236,8 @@ class Cluster:
         self.state.timers.put(f"{controller} {key}", None)
 
     def recall[M: Memo](self, memo: type[M], key: str) -> M | None:
-        found = self.state.memos.rows.get(f"{memo.__name__} {key}")
-        return found if isinstance(found, memo) else None
+        found: Any = self._memos.get(f"{memo.__name__} {key}") if self._memos else None
+        return found  # type: ignore[no-any-return]
 
     def remember(self, key: str, memo: Memo) -> None:
         """A memo under a resource's key is forgotten with that resource."""

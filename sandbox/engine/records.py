@@ -130,9 +130,7 @@ class Decision(Record, frozen=True):
     at: int
     node_count: int
     feasible: int = 0
-    plugins: tuple[str, ...] = ()
-    nodes: tuple[str, ...] = ()  # all that fit, or the best few in a large cluster
-    scores: tuple[int, ...] = ()  # weighted, plugin by plugin, each over `nodes`
+    ranking: bytes = b""  # see scheduler/ranking.py
     refusals: tuple[Refusal, ...] = ()
     shortages: tuple[Shortage, ...] = ()
     blocker: str = ""  # a reason that rules out every node at once

@@ -8,7 +8,7 @@ The progress of a Job that is bound to end is always news.
 import re
 from collections.abc import Iterable
 
-from sandbox.engine.cluster import Cluster
+from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers.autoscaler import AUTOSCALER
 from sandbox.engine.controllers.ownership import find_owner
 from sandbox.engine.events import Event
@@ -83,7 +83,7 @@ def _stage(pod: Pod | None) -> tuple[object, ...]:
     )
 
 
-def on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
+def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
     counters = cluster.counters
     if counters.now == counters.acted_at:
         return
@@ -128,9 +128,9 @@ def _standing(resource: Resource | None) -> tuple[object, ...]:
     return (spec.get("replicas"), *replicas, len(spec.get("taints", ())), conditions)
 
 
-def on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
+def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
     subject, counters = new or old, cluster.counters
-    if not subject or subject.kind not in _TELLING_KINDS or counters.now == counters.acted_at:
+    if not subject or counters.now == counters.acted_at:
         return
     standing = _standing(new)
     if standing == _standing(old):
@@ -141,6 +141,9 @@ def on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) ->
         counters.news_at = counters.now  # its counts only rise, and only so far
     else:
         _count(cluster, f"{_family(subject) or subject.key} {standing}", None)
+
+
+NEWS = Controller("News", on_pod=_on_pod, on=tuple((kind, _on_resource) for kind in _TELLING_KINDS))
 
 
 def loops(events: Iterable[Event]) -> tuple[str, ...]:

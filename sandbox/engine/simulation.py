@@ -18,7 +18,7 @@ from sandbox.engine.actions import (
     Until,
 )
 from sandbox.engine.apiserver.lookup import kind_for, rendered, targeted
-from sandbox.engine.cluster import ANY_KIND, Cluster
+from sandbox.engine.cluster import Cluster
 from sandbox.engine.components import CONTROLLERS
 from sandbox.engine.errors import ApiError
 from sandbox.engine.events import Event
@@ -146,31 +146,26 @@ class Simulation:
         if isinstance(goal, Steps):
             left = self._run_steps(goal.count, keep_going)
             return Progress(Steps(left) if left else None)
-        cluster = self.cluster
-        cluster.pod_watchers.append(settling.on_pod)
-        cluster.watchers[ANY_KIND].append(settling.on_resource)
+        self.cluster.add_controller(settling.NEWS)
         try:
             loops = self._settle(keep_going)
         finally:
-            cluster.pod_watchers.remove(settling.on_pod)
-            cluster.watchers[ANY_KIND].remove(settling.on_resource)
+            self.cluster.remove_controller(settling.NEWS)
         return Progress(goal) if loops is None else Progress(None, loops)
 
     def _step(self) -> bool:
-        worked = self._take_turn()
-        self.cluster.counters.turns += worked
-        return worked
-
-    def _take_turn(self) -> bool:
         """One piece of the work that is due: kubelets first, then the scheduler, then controllers."""
         cluster = self.cluster
-        now, state = cluster.counters.now, cluster.state
-        pod = cluster.pod_index.next_due()
-        if pod and pod.due is not None and pod.due <= now:
+        if pod := cluster.pod_index.next_due(cluster.counters.now):
             tend(cluster, pod)
-            return True
-        if self._scheduler.step():
-            return True
+        elif not self._scheduler.step() and not self._sync_next():
+            return False
+        cluster.counters.turns += 1
+        return True
+
+    def _sync_next(self) -> bool:
+        cluster = self.cluster
+        now, state = cluster.counters.now, cluster.state
         while (timer := cluster.timers.peek()) and timer[0] <= now:
             state.timers.put(timer[1], None)
             cluster.wake(*timer[1].split(" ", 1))

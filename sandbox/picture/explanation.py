@@ -2,9 +2,9 @@
 
 from sandbox.advice import pods as advice
 from sandbox.advice import running
-from sandbox.advice.placement import scores_by_node
 from sandbox.engine.kubelet.containers import Containers
 from sandbox.engine.records import Decision, Pod
+from sandbox.engine.scheduler.ranking import scores_by_node
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.unmodelled import placement_caveats
 from sandbox.picture.nodes import mark

@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from sandbox.engine.actions import Evict, Target
+from sandbox.engine.cluster import Controller
 from sandbox.engine.codec import decode_changes, decode_events, encode
 from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.render import render_events
@@ -124,8 +125,7 @@ def test_no_bind_exceeds_allocatable(seed):
                     )
 
     def watched(sim):
-        if on_bind not in sim.cluster.pod_watchers:
-            sim.cluster.pod_watchers.append(on_bind)
+        sim.cluster.add_controller(Controller("Checker", on_pod=on_bind))
         return sim
 
     play(seed, watched)

@@ -76,4 +76,4 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
             cluster.wake(BUDGET.name, budget.key)
 
 
-BUDGET = Controller("PodDisruptionBudget", sync, _on_pod)
+BUDGET = Controller("PodDisruptionBudget", sync, _on_pod, needs="PodDisruptionBudget")

@@ -1,7 +1,7 @@
 """A deleted namespace stays, Terminating, until all that was in it has gone."""
 
 from sandbox.engine.apiserver.pods import delete_pod
-from sandbox.engine.cluster import Cluster, Controller
+from sandbox.engine.cluster import NO_KIND, Cluster, Controller
 from sandbox.engine.objects.selectors import EVERYTHING
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod
@@ -29,4 +29,4 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
         cluster.wake(NAMESPACE.name, namespace.key)
 
 
-NAMESPACE = Controller("Namespace", sync, _on_pod)
+NAMESPACE = Controller("Namespace", sync, _on_pod, needs=NO_KIND)

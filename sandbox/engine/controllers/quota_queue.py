@@ -66,4 +66,4 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
         cluster.wake(QUEUE, shape.namespace)
 
 
-QUOTA_QUEUE = Controller(QUEUE, sync, _on_pod, (("ResourceQuota", _on_quota),))
+QUOTA_QUEUE = Controller(QUEUE, sync, _on_pod, (("ResourceQuota", _on_quota),), needs="ResourceQuota")

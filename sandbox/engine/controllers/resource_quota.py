@@ -86,4 +86,4 @@ def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -
             cluster.wake(QUOTA.name, quota.key)
 
 
-QUOTA = Controller("ResourceQuota", sync, _on_pod, ((ANY_KIND, _on_resource),))
+QUOTA = Controller("ResourceQuota", sync, _on_pod, ((ANY_KIND, _on_resource),), needs="ResourceQuota")

@@ -26,8 +26,9 @@ class NodeTable:
         self._shapes_on = shapes_on
         self._allocatable: dict[str, Ints] = {}
         self._booked: dict[str, Ints] = {}
+        self._booked_cells: dict[str, memoryview] = {}  # the same memory, and quicker one at a time
         self._derived: dict[Hashable, Any] = {}
-        self._domains: dict[str, tuple[Ints, int]] = {}  # these outlast changes of taints and conditions
+        self._lasting: dict[Hashable, Any] = {}
         self._stale = False
 
     def update(self, name: str, node: Resource | None) -> None:
@@ -40,23 +41,25 @@ class NodeTable:
             self._stale = True
         self._derived.clear()
         if self._stale:
-            self._domains.clear()
+            self._lasting.clear()
 
     def book(self, name: str, shape: PodShape, sign: int) -> None:
         row = self.row_of.get(name)
         if row is not None:
-            booked = self._booked
-            for resource, amount in shape.bookings:
-                (booked[resource] if resource in booked else self.booked(resource))[row] += sign * amount
+            cells = self._booked_cells
+            for resource, amount in shape.bookings.items():
+                if resource not in cells:
+                    self.booked(resource)
+                cells[resource][row] += sign * amount
 
     def overbooked(self, name: str, shape: PodShape) -> bool:
         """Whether the pods bound to a node request more than it has of something that this shape needs."""
         self.refresh()
-        row, allocatable = self.row_of[name], self.by_name[name].allocatable
+        row, allocatable, cells = self.row_of[name], self.by_name[name].allocatable, self._booked_cells
         for resource in shape.requests:
-            if self._booked[resource].item(row) > allocatable.get(resource, 0):
+            if cells[resource][row] > allocatable.get(resource, 0):
                 return True
-        return bool(self._booked["pods"].item(row) > allocatable.get("pods", 0))
+        return cells["pods"][row] > allocatable.get("pods", 0)
 
     def refresh(self) -> None:
         if not self._stale:
@@ -70,6 +73,7 @@ class NodeTable:
         old_rows = np.array([self.row_of.get(name, -1) for name in self.names], dtype=np.int64)
         self.row_of = {name: row for row, name in enumerate(self.names)}
         self._booked = {resource: np.append(column, 0)[old_rows] for resource, column in self._booked.items()}
+        self._booked_cells = {resource: column.data for resource, column in self._booked.items()}
         self._allocatable = {}
         for row in np.flatnonzero(old_rows < 0).tolist():
             for pod_shape in self._shapes_on(self.names[row]):
@@ -79,6 +83,7 @@ class NodeTable:
         """The requests of the pods that hold room on each node."""
         if resource not in self._booked:
             self._booked[resource] = np.zeros(len(self.names), dtype=np.int64)
+            self._booked_cells[resource] = self._booked[resource].data
         return self._booked[resource]
 
     def total_booked(self, resource: str) -> int:
@@ -95,17 +100,28 @@ class NodeTable:
 
     def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that depends on the Node objects alone, kept until one of them changes."""
-        if key not in self._derived:
-            if len(self._derived) > _MOST_CACHED:
-                self._derived.clear()
-            self._derived[key] = compute()
-        value: T = self._derived[key]
-        return value
+        return _cached(self._derived, key, compute)
+
+    def lasting[T](self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something that depends on their labels and sizes alone, and so outlasts taints and conditions."""
+        return _cached(self._lasting, key, compute)
 
     def domains(self, label: str) -> tuple[Ints, int]:
         """Each node's value of a label as a number from 1, or 0 if it has none; and how many there are."""
-        if label not in self._domains:
+
+        def numbered() -> tuple[Ints, int]:
             numbers: dict[str | None, int] = {None: 0}
             column = self.column(lambda node: numbers.setdefault(node.labels.get(label), len(numbers)))
-            self._domains[label] = column, len(numbers) - 1
-        return self._domains[label]
+            return column, len(numbers) - 1
+
+        return self.lasting(label, numbered)
+
+
+def _cached[T](cache: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
+    try:
+        value: T = cache[key]
+    except KeyError:
+        if len(cache) > _MOST_CACHED:
+            cache.clear()
+        cache[key] = value = compute()
+    return value

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from math import inf
 
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
 from sandbox.engine.indexes.nodes import NodeTable
@@ -149,10 +150,10 @@ class PodIndex:
             heappop(heap)
         return None
 
-    def next_due(self) -> Pod | None:
+    def next_due(self, by: float = inf) -> Pod | None:
         """The pod whose kubelet has something to do soonest."""
         heap = self._due
-        while heap:
+        while heap and heap[0][0] <= by:
             due, serial, key = heap[0]
             pod = self._pods.get(key)
             if pod and pod.due == due and pod.serial == serial:

@@ -66,7 +66,7 @@ class PodShape:
         self._charged = charged_spec(spec, template.resizing) if template.resizing else spec
         self.stated_requests = pod_total(self._charged, "requests")
         self.requests = {name: n for name, n in units(self.stated_requests, 2 * LARGEST).items() if n}
-        self.bookings = tuple((self.requests | self._scored() | {"pods": 1}).items())
+        self.bookings = self.requests | self._scored() | {"pods": 1}
 
         affinity = spec.get("affinity", {})
         node_affinity = affinity.get("nodeAffinity", {})

@@ -100,5 +100,7 @@ def _on_resource(cluster: Cluster, old: Resource | None, new: Resource | None) -
 
 
 _WATCHED = ("Settings", "Node", "PodDisruptionBudget", "ResourceQuota")
-REARRANGER = Controller("Rearranger", _sync, _on_pod, tuple((kind, _on_resource) for kind in _WATCHED))
+REARRANGER = Controller(
+    "Rearranger", _sync, _on_pod, tuple((kind, _on_resource) for kind in _WATCHED), needs="Settings"
+)
 REARRANGING = (REARRANGER, executor.EXECUTOR)

@@ -7,6 +7,7 @@ import numpy as np
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints
 from sandbox.engine.records import Decision, Option, Pod
+from sandbox.engine.scheduler import ranking
 from sandbox.engine.scheduler.filtering import DETAILED_UP_TO, Sieve, refusals
 from sandbox.engine.scheduler.framework import Blocked, Scorer, profile_of, zeros
 from sandbox.engine.scheduler.plugins import SCORERS
@@ -40,13 +41,13 @@ class Cycle:
         self._position: int | None = None
 
     @cached_property
-    def _scoring(self) -> tuple[tuple[str, ...], list[Scorer], list[int]]:
-        """The plugins' names, those that vary by node first, and the scores of the ones that do not."""
+    def _scoring(self) -> tuple[bytes, list[Scorer], list[int]]:
+        """The plugins' codes, those that vary by node first, and the scores of the ones that do not."""
         weights = self.profile.weights.items()
         made = [(name, SCORERS[name](self.cluster, self.shape, weight)) for name, weight in weights]
         varying = {name: scorer for name, scorer in made if isinstance(scorer, Scorer)}
         constant = {name: score for name, score in made if isinstance(score, int)}
-        return (*varying, *constant), list(varying.values()), list(constant.values())
+        return ranking.codes_of((*varying, *constant)), list(varying.values()), list(constant.values())
 
     def any_fits(self) -> bool:
         if (row := self._last_row) is not None:
@@ -84,13 +85,9 @@ class Cycle:
                 [rows.item(i) for i in leaders],
                 [column.item(i) for column in columns for i in leaders],
             )
-        for constant in constants:
-            scores += [constant] * len(kept)
         names, now = self.names, self.cluster.counters.now
-        nodes = tuple([names[row] for row in kept])
-        return names[self._last_row], Decision(
-            now, len(names), len(self._feasible), plugins, nodes, tuple(scores), self._refusals
-        )
+        packed = ranking.pack((plugins, [names[row] for row in kept], scores, constants))
+        return names[self._last_row], Decision(now, len(names), len(self._feasible), packed, self._refusals)
 
     def _sample(self) -> Ints:
         feasible, wanted, counters = self._feasible, self._wanted, self.cluster.counters

@@ -238,4 +238,4 @@ def _on_autoscaler(cluster: Cluster, old: Resource | None, new: Resource | None)
 AUTOSCALER = Controller(
     "Autoscaler", sync, on=((KIND, _on_autoscaler), *((kind, _on_target) for kind in SCALABLE))
 )
-NEIGHBOURS = Controller("AutoscaledNeighbours", _on_node_changed, _on_pod, (("Node", _on_node),))
+NEIGHBOURS = Controller("AutoscaledNeighbours", _on_node_changed, _on_pod, (("Node", _on_node),), needs=KIND)

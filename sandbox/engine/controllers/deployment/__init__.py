@@ -1,6 +1,6 @@
 """Deployments: one ReplicaSet for each template, sized so as to move from the old ones to the new."""
 
-from sandbox.engine.cluster import Cluster, Controller
+from sandbox.engine.cluster import NO_KIND, Cluster, Controller
 from sandbox.engine.controllers import retries
 from sandbox.engine.controllers.deployment import status, strategies
 from sandbox.engine.controllers.deployment.rollout import Rollout
@@ -61,4 +61,4 @@ def _on_replica_set(cluster: Cluster, old: Resource | None, new: Resource | None
             cluster.wake(DEPLOYMENT.name, deployment.key)
 
 
-DEPLOYMENT = Controller("Deployment", sync, _on_pod, (("ReplicaSet", _on_replica_set),))
+DEPLOYMENT = Controller("Deployment", sync, _on_pod, (("ReplicaSet", _on_replica_set),), needs=NO_KIND)

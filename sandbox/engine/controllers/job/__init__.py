@@ -152,4 +152,4 @@ def _noting_suspension(cluster: Cluster, job: Resource, status: Json) -> Json:
     return _with(status, cluster.now, "Suspended", suspended, f"Job{cause.reason}", cause.message(job.key))
 
 
-JOB = Controller("Job", sync, outcomes.on_pod)
+JOB = Controller("Job", sync, outcomes.on_pod, needs="Job")

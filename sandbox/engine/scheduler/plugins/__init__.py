@@ -11,6 +11,7 @@ from sandbox.engine.scheduler.plugins import (
     node_resources,
     node_rules,
     pod_affinity,
+    spread_scoring,
     topology_spread,
     volume_binding,
 )
@@ -38,7 +39,7 @@ SCORERS: dict[str, Callable[[Cluster, PodShape, int], Scorer | int | None]] = {
     "TaintToleration": node_rules.taint_scorer,
     "NodeAffinity": node_rules.affinity_scorer,
     "NodeResourcesFit": allocation.fullness_scorer,
-    "PodTopologySpread": topology_spread.spread_scorer,
+    "PodTopologySpread": spread_scoring.spread_scorer,
     "InterPodAffinity": pod_affinity.pod_affinity_scorer,
     "NodeResourcesBalancedAllocation": allocation.balance_scorer,
     "ImageLocality": node_rules.image_scorer,

@@ -1,9 +1,9 @@
 """Scores by how much of each node would be requested: how full it would be, and how evenly."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
-from typing import NamedTuple
+from operator import add, sub
 
 import numpy as np
 
@@ -17,22 +17,17 @@ _ALWAYS_COUNTED = ("cpu", "memory", "ephemeral-storage")
 _WITH_UNSTATED = {"cpu": SCORED_CPU, "memory": SCORED_MEMORY}
 
 
-class _Sizes(NamedTuple):
-    """By resource and node. A resource that a node does not have is left out of its score."""
+class _Sizes:
+    """By resource, then node. A resource that a node does not have is left out of its score."""
 
-    allocatable: Ints
-    divisors: Ints
-    weights: Ints
-    total_weight: Ints  # by node, and never 0
-
-
-def _sizes(nodes: NodeTable, resources: tuple[Weighted, ...]) -> _Sizes:
-    def measure() -> _Sizes:
-        allocatable = np.array([nodes.allocatable(each.name) for each in resources])
-        weights = np.sign(allocatable) * np.array([[each.weight or 1] for each in resources])
-        return _Sizes(allocatable, np.maximum(allocatable, 1), weights, np.maximum(weights.sum(axis=0), 1))
-
-    return nodes.derived(resources, measure)
+    def __init__(self, nodes: NodeTable, resources: tuple[Weighted, ...]) -> None:
+        self.allocatable = [nodes.allocatable(each.name) for each in resources]
+        self.divisors = [np.maximum(column, 1) for column in self.allocatable]
+        self.weights = [each.weight or 1 for each in resources]
+        self.present = np.array(self.allocatable) > 0
+        self.weights_present = self.present * np.array([self.weights]).T
+        self.total_weight: Ints = np.maximum(self.weights_present.sum(axis=0), 1)
+        self.half_if_two = (self.total_weight - 1) / 2
 
 
 class ByRequests(Scorer):
@@ -48,21 +43,21 @@ class ByRequests(Scorer):
         resources: tuple[Weighted, ...],
         columns: Sequence[str],
     ) -> None:
-        super().__init__(weight)
-        bookings = dict(shape.bookings)
-        self.sizes = _sizes(nodes, resources)
-        self._wanted = np.array([[bookings.get(column, 0)] for column in columns])
-        self._requested = np.array([nodes.booked(column) for column in columns])
+        self.weight = weight
+        self.sizes = nodes.lasting(resources, lambda: _Sizes(nodes, resources))
+        self._wanted = [shape.bookings.get(column, 0) for column in columns]
+        self._requested = [nodes.booked(column) for column in columns]
         self._with_more: list[Ints] = []
         self._placed: dict[int, int] = {}
         self._scores = self._with_one_more()
 
-    def rate(self, requested: Ints) -> Ints:
+    def rate(self, requested: list[Ints]) -> Ints:
         """By node, from what would be requested by resource and node, capped at what the node has."""
         raise NotImplementedError
 
     def _with_one_more(self) -> Ints:
-        self._requested = np.minimum(self._requested + self._wanted, self.sizes.allocatable)
+        each = zip(self._requested, self._wanted, self.sizes.allocatable, strict=True)
+        self._requested = [np.minimum(before + wanted, size) for before, wanted, size in each]
         scores = self.rate(self._requested)
         return scores if self.weight == 1 else self.weight * scores
 
@@ -91,20 +86,20 @@ class Fullness(ByRequests):
             weight, nodes, shape, resources, [_WITH_UNSTATED.get(each.name, each.name) for each in resources]
         )
 
-    def rate(self, requested: Ints) -> Ints:
+    def rate(self, requested: list[Ints]) -> Ints:
         sizes, kind = self.sizes, self._strategy.type
-        percent = (
-            (sizes.allocatable - requested if kind == "LeastAllocated" else requested)
-            * MAX_SCORE
-            // sizes.divisors
+        amounts = (
+            map(sub, sizes.allocatable, requested, strict=True) if kind == "LeastAllocated" else requested
         )
+        percents = [amount * MAX_SCORE // size for amount, size in zip(amounts, sizes.divisors, strict=True)]
         if kind != "RequestedToCapacityRatio":
-            mean: Ints = np.add.reduce(percent * sizes.weights) // sizes.total_weight
+            weighted = [each if n == 1 else each * n for each, n in zip(percents, sizes.weights, strict=True)]
+            mean: Ints = reduce(add, weighted) // sizes.total_weight
             return mean
         # Here a resource that scores 0 drops out of the mean, and the mean is rounded.
-        each = _scores_by_percent(self._strategy).take(percent)
-        total = np.maximum(np.add.reduce(np.sign(each) * sizes.weights), 1)
-        rounded: Ints = (2 * np.add.reduce(each * sizes.weights) + total) // (2 * total)
+        each = _scores_by_percent(self._strategy).take(percents)
+        total = np.maximum(np.add.reduce(np.sign(each) * sizes.weights_present), 1)
+        rounded: Ints = (2 * np.add.reduce(each * sizes.weights_present) + total) // (2 * total)
         return rounded
 
 
@@ -118,13 +113,13 @@ def _scores_by_percent(strategy: Strategy) -> Ints:
 
 
 class Balance(ByRequests):
-    def rate(self, requested: Ints) -> Ints:
+    def rate(self, requested: list[Ints]) -> Ints:
         sizes = self.sizes
-        shares, count = requested / sizes.divisors, sizes.total_weight
-        if len(shares) == 2:
-            deviation = np.abs(shares[0] - shares[1]) / 2 * (count - 1)
+        if len(requested) == 2:
+            gap = requested[0] / sizes.divisors[0] - requested[1] / sizes.divisors[1]
+            deviation = np.abs(gap) * sizes.half_if_two
         else:
-            present = sizes.weights > 0
+            shares, count, present = np.divide(requested, sizes.divisors), sizes.total_weight, sizes.present
             of_two = np.maximum(shares.max(axis=0) - shares.min(axis=0, where=present, initial=1), 0) / 2
             of_more = np.sqrt(np.add.reduce((shares - np.add.reduce(shares) / count) ** 2 * present) / count)
             deviation = np.where(count > 2, of_more, of_two)
