@@ -18,7 +18,7 @@ from sandbox.engine.state import State
 
 PodWatcher = Callable[["Cluster", Pod | None, Pod | None, PodShape], None]
 Watcher = Callable[["Cluster", Resource | None, Resource | None], None]
-ANY_KIND, NO_KIND = "*", ""
+ANY_KIND = "*"
 _BITS = 2**64 - 1
 by_serial = attrgetter("serial")
 
@@ -30,8 +30,8 @@ class Controller(NamedTuple):
     sync: Callable[[Cluster, str], None] | None = None
     on_pod: PodWatcher | None = None
     on: tuple[tuple[str, Watcher], ...] = ()
-    # Pods change very often, so `on_pod` hears of more than their going only while this kind has objects.
-    needs: str = ANY_KIND
+    on_pod_gone: PodWatcher | None = None  # for one that needs to hear no more than that
+    needs: str = ""  # until there is an object of this kind, it hears only of that kind and of pods that go
 
 
 class Cluster:
@@ -62,22 +62,30 @@ class Cluster:
         self._list_watchers()
 
     def _list_watchers(self) -> None:
-        controllers, kinds = self.controllers.values(), {ANY_KIND, *self.index.by_kind}
-        self._told_of_going = [each.on_pod for each in controllers if each.on_pod]
-        self._told_of_pods = [each.on_pod for each in controllers if each.on_pod and each.needs in kinds]
+        self._told_of_pods: list[PodWatcher] = []
+        self._told_of_going: list[PodWatcher] = []
         self._watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
-        for controller in controllers:
+        for controller in self.controllers.values():
+            idle = controller.needs and controller.needs not in self.index.by_kind
+            if controller.on_pod and not idle:
+                self._told_of_pods.append(controller.on_pod)
+            if on_going := controller.on_pod or controller.on_pod_gone:
+                self._told_of_going.append(on_going)
             for kind, watcher in controller.on:
-                self._watchers.setdefault(kind, []).append(watcher)
+                if not idle or kind == controller.needs:
+                    self._watchers.setdefault(kind, []).append(watcher)
 
     def _index_resource(self, key: str, old: Resource | None, new: Resource | None) -> None:
-        kinds = len(self.index.by_kind)
-        self.index.update(old, new)
-        if len(self.index.by_kind) != kinds:
+        subject = new or old
+        assert subject
+        kind = subject.kind
+        first = kind not in self.index.by_kind
+        self.index.update(subject, old, new)
+        if first or kind not in self.index.by_kind:
             self._list_watchers()
-        if key.startswith("Node/"):
-            self.nodes.update(key.removeprefix("Node//"), new)
-        elif key.startswith("KubeSchedulerConfiguration/"):
+        if kind == "Node":
+            self.nodes.update(subject.name, new)
+        elif kind == "KubeSchedulerConfiguration":
             self.pod_index.set_profiles(read_profiles(new.body if new else {}))
 
     @property
@@ -114,10 +122,7 @@ class Cluster:
         return self.groups[template.id].shape if template.id in self.groups else PodShape(template)
 
     def pods_of(self, owner_uid: str) -> list[Pod]:
-        groups = self.pod_index.by_owner.get(owner_uid)
-        return (
-            sorted([pod for g in groups.values() for pod in g.pods.values()], key=by_serial) if groups else []
-        )
+        return sorted(self.pod_index.owned_by(owner_uid), key=by_serial)
 
     def pods_matching(self, namespace: str, selector: Selector) -> list[Pod]:
         groups = self.pod_index.matching(namespace, selector)
@@ -236,8 +241,8 @@ class Cluster:
         self.state.timers.put(f"{controller} {key}", None)
 
     def recall[M: Memo](self, memo: type[M], key: str) -> M | None:
-        found: Any = self._memos.get(f"{memo.__name__} {key}") if self._memos else None
-        return found  # type: ignore[no-any-return]
+        found = self._memos and self._memos.get(f"{memo.__name__} {key}")
+        return found if found and isinstance(found, memo) else None
 
     def remember(self, key: str, memo: Memo) -> None:
         """A memo under a resource's key is forgotten with that resource."""
@@ -245,4 +250,5 @@ class Cluster:
             self.state.memos.put(f"{type(memo).__name__} {key}", memo)
 
     def forget(self, memo: type[Memo], key: str) -> None:
-        self.state.memos.put(f"{memo.__name__} {key}", None)
+        if self._memos:
+            self.state.memos.put(f"{memo.__name__} {key}", None)

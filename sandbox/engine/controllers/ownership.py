@@ -23,13 +23,15 @@ def find_owner(cluster: Cluster, owner: Owner | None, namespace: str) -> Resourc
     return found if found and owner and found.uid == owner.uid else None
 
 
-def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
-    """Adopt orphans that the selector matches, let go of pods that it no longer does, and return the rest."""
+def claim_pods(cluster: Cluster, owner: Resource) -> None:
+    """Adopt orphans that the selector matches, and let go of pods that it no longer does."""
     selector, index = cluster.index.selector_of[owner.key], cluster.pod_index
     strays = [g for g in index.by_owner.get(owner.uid, {}).values() if not selector.matches(g.shape.labels)]
     if "" in index.by_owner:
         strays += [group for group in index.matching(owner.namespace, selector) if not group.shape.owner]
-    for pod in sorted([pod for group in strays for pod in group.pods.values()], key=by_serial):
+    for pod in (
+        sorted([pod for group in strays for pod in group.pods.values()], key=by_serial) if strays else ()
+    ):
         template = cluster.shape(pod).template
         if not _claimable(owner, pod) and not (template.owner and owner.kind in ROSTERED):
             continue
@@ -39,7 +41,6 @@ def claim_pods(cluster: Cluster, owner: Resource) -> list[Pod]:
             others if template.owner else [owner_reference(owner_of(owner)), *others]
         )
         rewrite(cluster, pod, metadata, template.spec)
-    return cluster.pods_of(owner.uid)
 
 
 def _claimable(owner: Resource, pod: Pod) -> bool:

@@ -17,9 +17,11 @@ def sync(cluster: Cluster, key: str) -> None:
     replica_set = cluster.resources.get(key)
     if not replica_set:
         return
+    claim_pods(cluster, replica_set)
     # Pending pods count as live, or a full cluster would breed replicas for ever.
-    live = [pod for pod in claim_pods(cluster, replica_set) if pod.active]
-    missing, failure = replica_set.spec["replicas"] - len(live), None
+    live = [pod for pod in cluster.pod_index.owned_by(replica_set.uid) if pod.active]
+    wanted = replica_set.spec["replicas"]
+    missing, failure = wanted - len(live), None
     if missing > 0:
         maker = PodMaker.of(cluster, replica_set, replica_set.spec["template"])
         try:
@@ -56,18 +58,15 @@ def sync(cluster: Cluster, key: str) -> None:
             )
         )
     cluster.set_status(replica_set, status)
-    if len(live) == replica_set.spec["replicas"]:
+    if len(live) == wanted:
         cluster.rest(REPLICA_SET.name, key)
 
 
 def _related(cluster: Cluster, replica_set: Resource) -> list[Pod]:
     """The pods of every ReplicaSet of the same Deployment."""
     owner = find_owner(cluster, replica_set.owner, replica_set.namespace)
-    return (
-        [pod for each in cluster.owned_by(owner, "ReplicaSet") for pod in cluster.pods_of(each.uid)]
-        if owner
-        else []
-    )
+    siblings = cluster.owned_by(owner, "ReplicaSet") if owner else ()
+    return [pod for each in siblings for pod in cluster.pod_index.owned_by(each.uid)]
 
 
 REPLICA_SET = Controller("ReplicaSet", sync)

@@ -161,6 +161,12 @@ class PodIndex:
             heappop(heap)
         return None
 
+    def owned_by(self, uid: str) -> list[Pod]:
+        pods: list[Pod] = []
+        for group in self.by_owner[uid].values() if uid in self.by_owner else ():
+            pods += group.pods.values()
+        return pods
+
     def matching(self, namespace: str, selector: Selector) -> list[Group]:
         return [self.groups[key] for key in self._labels.matching(namespace, selector)]
 

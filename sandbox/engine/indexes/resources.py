@@ -31,13 +31,14 @@ class ResourceIndex:
         self.selector_of: dict[str, Selector] = {}  # by key, for the kinds that select pods
         self._selectors: dict[str, SelectorIndex[str]] = defaultdict(SelectorIndex)
 
-    def update(self, old: Resource | None, new: Resource | None) -> None:
-        subject = new or old
-        assert subject
+    def update(self, subject: Resource, old: Resource | None, new: Resource | None) -> None:
         key, kind, namespace = subject.key, subject.kind, subject.namespace
         file_under(self.by_kind, kind, key, new)
         file_under(self.by_namespace, (kind, namespace), subject.name, new)
-        if old and not (new and new.uid == old.uid):
+        if old and new and old.body is new.body and old.uid is new.uid and old.owner is new.owner:
+            self._file_by_owner(new, new)  # most changes are to a status
+            return
+        if old:
             self.key_of.pop(old.uid, None)
         if new:
             self.key_of[new.uid] = key

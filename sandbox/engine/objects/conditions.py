@@ -17,13 +17,10 @@ def holds(status: Json, name: str) -> bool:
     return condition(status, name).get("status") == "True"
 
 
-def with_condition(
-    status: Json, now: int, name: str, state: str, reason: str, message: str, **more: str
-) -> Json:
-    """A copy of `status` with the condition set. Its transition time moves only when its state does."""
-    old = condition(status, name)
+def renewed(old: Json, now: int, name: str, state: str, reason: str, message: str, **more: str) -> Json:
+    """The condition that takes the place of `old`. Its transition time moves only when its state does."""
     since = old.get("lastTransitionTime") if old.get("status") == state else None
-    new = {
+    return {
         "type": name,
         "status": state,
         **more,
@@ -31,7 +28,14 @@ def with_condition(
         "reason": reason,
         "message": message,
     }
-    present = status.get("conditions", [])
+
+
+def with_condition(
+    status: Json, now: int, name: str, state: str, reason: str, message: str, **more: str
+) -> Json:
+    """A copy of `status` with the condition set."""
+    old, present = condition(status, name), status.get("conditions", [])
+    new = renewed(old, now, name, state, reason, message, **more)
     return {**status, "conditions": [new if c is old else c for c in present] if old else [*present, new]}
 
 

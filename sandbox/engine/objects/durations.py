@@ -42,5 +42,6 @@ def timestamp(at: int) -> str:
     return (EPOCH + timedelta(milliseconds=at)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+@lru_cache(maxsize=4096)
 def time_of(stamp: str) -> int:
     return round((datetime.fromisoformat(stamp) - EPOCH).total_seconds() * SECOND)

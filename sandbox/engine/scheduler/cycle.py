@@ -37,16 +37,19 @@ class Cycle:
     def _filter(self) -> None:
         self.verdict = self.sieve.verdict()
         self._feasible = self.verdict.fits.nonzero()[0]
-        self._refusals = refusals(self.verdict, self.names)
+        self._refusals = refusals(self.verdict, self.names) if self.verdict.failures else ()
         self._position: int | None = None
 
     @cached_property
     def _scoring(self) -> tuple[bytes, list[Scorer], list[int]]:
         """The plugins' codes, those that vary by node first, and the scores of the ones that do not."""
-        weights = self.profile.weights.items()
-        made = [(name, SCORERS[name](self.cluster, self.shape, weight)) for name, weight in weights]
-        varying = {name: scorer for name, scorer in made if isinstance(scorer, Scorer)}
-        constant = {name: score for name, score in made if isinstance(score, int)}
+        varying, constant = {}, {}
+        for name, weight in self.profile.weights.items():
+            made = SCORERS[name](self.cluster, self.shape, weight)
+            if isinstance(made, int):
+                constant[name] = made
+            elif made:
+                varying[name] = made
         return ranking.codes_of((*varying, *constant)), list(varying.values()), list(constant.values())
 
     def any_fits(self) -> bool:
@@ -78,13 +81,11 @@ class Cycle:
             kept, scores = rows.tolist(), [score for column in columns for score in column.tolist()]
         else:
             leaders = [winner]
-            while len(leaders) < min(_BEST_KEPT, len(rows)):
+            for _ in range(min(_BEST_KEPT, len(rows)) - 1):
                 totals[leaders[-1]] = -1
                 leaders.append(int(totals.argmax()))
-            kept, scores = (
-                [rows.item(i) for i in leaders],
-                [column.item(i) for column in columns for i in leaders],
-            )
+            kept = [rows.item(i) for i in leaders]
+            scores = [column.item(i) for column in columns for i in leaders]
         names, now = self.names, self.cluster.counters.now
         packed = ranking.pack((plugins, [names[row] for row in kept], scores, constants))
         return names[self._last_row], Decision(now, len(names), len(self._feasible), packed, self._refusals)
@@ -99,11 +100,13 @@ class Cycle:
         # Each search resumes where the last one stopped, so that all nodes get their turn.
         if self._position is None:
             self._position = int(feasible.searchsorted(counters.next_node))
-            self._twice = np.concatenate((feasible, feasible))
-        start = self._position % len(feasible)
-        self._position = start + wanted
-        counters.next_node = self._twice.item(self._position - 1) + 1
-        return self._twice[start : self._position]
+        start, self._position = self._position, self._position + wanted
+        rows = feasible[start : self._position]
+        if self._position > len(feasible):
+            self._position -= len(feasible)
+            rows = np.concatenate((rows, feasible[: self._position]))
+        counters.next_node = rows.item(-1) + 1
+        return rows
 
     def failure(self, preemption: str = "", options: tuple[Option, ...] = ()) -> Decision:
         blocker = next(

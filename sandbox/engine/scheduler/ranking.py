@@ -1,6 +1,6 @@
 """The scores that a decision keeps. Every bound pod has them and few are ever read, so they are packed."""
 
-from collections.abc import Iterable
+from functools import cache
 
 import msgspec
 
@@ -21,7 +21,8 @@ pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder(tuple[bytes, list[str], list[int], list[int]]).decode
 
 
-def codes_of(plugins: Iterable[str]) -> bytes:
+@cache
+def codes_of(plugins: tuple[str, ...]) -> bytes:
     return bytes(map(_PLUGINS.index, plugins))
 
 

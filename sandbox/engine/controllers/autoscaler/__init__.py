@@ -217,12 +217,12 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
 
 
 def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    if old and KIND in cluster.index.by_kind:
+    if old:
         cluster.wake_at(NEIGHBOURS.name, old.name, _next_look(cluster.now))
 
 
 def _on_target(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
-    if KIND in cluster.index.by_kind and (target := new or old):
+    if target := new or old:
         for each in _aimed_at(cluster, target.namespace, {(target.kind, target.name)}):
             cluster.wake_at(AUTOSCALER.name, each.key, _next_look(cluster.now))
 
@@ -236,6 +236,6 @@ def _on_autoscaler(cluster: Cluster, old: Resource | None, new: Resource | None)
 
 
 AUTOSCALER = Controller(
-    "Autoscaler", sync, on=((KIND, _on_autoscaler), *((kind, _on_target) for kind in SCALABLE))
+    "Autoscaler", sync, on=((KIND, _on_autoscaler), *((kind, _on_target) for kind in SCALABLE)), needs=KIND
 )
 NEIGHBOURS = Controller("AutoscaledNeighbours", _on_node_changed, _on_pod, (("Node", _on_node),), needs=KIND)

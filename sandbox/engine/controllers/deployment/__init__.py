@@ -1,6 +1,6 @@
 """Deployments: one ReplicaSet for each template, sized so as to move from the old ones to the new."""
 
-from sandbox.engine.cluster import NO_KIND, Cluster, Controller
+from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers import retries
 from sandbox.engine.controllers.deployment import status, strategies
 from sandbox.engine.controllers.deployment.rollout import Rollout
@@ -42,9 +42,9 @@ def sync(cluster: Cluster, key: str) -> None:
         cluster.rest(DEPLOYMENT.name, key)
 
 
-def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
+def _on_pod_gone(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
     """Recreate waits for the old pods to be gone, which their ReplicaSet's status does not show."""
-    if old and old.deleted is not None and not new:
+    if old and old.deleted is not None:
         replica_set = find_owner(cluster, shape.owner, shape.namespace)
         if (
             replica_set
@@ -61,4 +61,4 @@ def _on_replica_set(cluster: Cluster, old: Resource | None, new: Resource | None
             cluster.wake(DEPLOYMENT.name, deployment.key)
 
 
-DEPLOYMENT = Controller("Deployment", sync, _on_pod, (("ReplicaSet", _on_replica_set),), needs=NO_KIND)
+DEPLOYMENT = Controller("Deployment", sync, on=(("ReplicaSet", _on_replica_set),), on_pod_gone=_on_pod_gone)

@@ -97,13 +97,13 @@ class Rollout:
         }
 
     def _next_revision(self) -> int:
-        return 1 + max([noted(each, REVISION) or 0 for each in self.old], default=0)
+        return 1 + max([noted(each, REVISION) or 0 for each in self.old] or [0])
 
     def _make_current(self, new: Resource) -> None:
         """Going back to an earlier template reuses its ReplicaSet, under the next revision."""
         annotations, revision = new.annotations | self._handed_down(), noted(new, REVISION) or 0
-        if revision < self._next_revision():
-            annotations[REVISION] = str(self._next_revision())
+        if revision < (next_revision := self._next_revision()):
+            annotations[REVISION] = str(next_revision)
             if revision:
                 annotations[HISTORY] = f"{annotations.get(HISTORY, '')},{revision}".removeprefix(",")
         wait = self.spec.get("minReadySeconds", 0)
@@ -163,7 +163,9 @@ class Rollout:
 
     def forget_oldest(self) -> None:
         surplus = len(self.old) - self.spec["revisionHistoryLimit"]
-        for each in sorted(self.old, key=lambda each: noted(each, REVISION) or 0)[: max(surplus, 0)]:
+        if surplus <= 0:
+            return
+        for each in sorted(self.old, key=lambda each: noted(each, REVISION) or 0)[:surplus]:
             if not wanted(each) and not counted(each, "replicas"):
                 self.cluster.remove(each)
 

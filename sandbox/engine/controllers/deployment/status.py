@@ -1,9 +1,11 @@
 """A Deployment's counters and conditions."""
 
+from operator import gt
+
 from sandbox.engine.controllers.deployment.rollout import Rollout, counted, wanted
 from sandbox.engine.controllers.replicas import counters
 from sandbox.engine.events.workloads import TimedOut
-from sandbox.engine.objects.conditions import condition, with_condition, without_condition
+from sandbox.engine.objects.conditions import condition, renewed, without_condition
 from sandbox.engine.objects.durations import time_of, timestamp
 from sandbox.engine.records import SECOND, Json
 
@@ -11,13 +13,12 @@ _DONE = "NewReplicaSetAvailable"
 
 
 def _set(rollout: Rollout, name: str, state: str, reason: str, message: str, *, again: bool = False) -> None:
-    present, now = condition(rollout.status, name), rollout.cluster.now
+    present = condition(rollout.status, name)
     if again or present.get("reason") != reason or present.get("status") != state:
-        status = with_condition(
-            rollout.status, now, name, state, reason, message, lastUpdateTime=timestamp(now)
-        )
-        status["conditions"].sort(key=lambda each: each["type"] == name)  # the latest to change comes last
-        rollout.status = status
+        now = rollout.cluster.now
+        new = renewed(present, now, name, state, reason, message, lastUpdateTime=timestamp(now))
+        others = [each for each in rollout.status.get("conditions", ()) if each is not present]
+        rollout.status = rollout.status | {"conditions": [*others, new]}  # the latest to change comes last
 
 
 def set_progress(rollout: Rollout, state: str, reason: str, message: str, *, again: bool = False) -> None:
@@ -102,12 +103,13 @@ def _judge(rollout: Rollout, before: Json, subject: str) -> None:
         set_progress(rollout, "True", _DONE, f"{subject} has successfully progressed.")
         cluster.cancel_timer(deployment.kind, deployment.key)
         return
-    if any(now > then for now, then in zip(_advance(rollout.status), _advance(before), strict=True)):
+    if any(map(gt, _advance(rollout.status), _advance(before), strict=True)):
         set_progress(rollout, "True", "ReplicaSetUpdated", f"{subject} is progressing.", again=True)
-    if _progress(rollout) in ("", _DONE, TimedOut.reason):
+    progress = condition(rollout.status, "Progressing")
+    if progress.get("reason", "") in ("", _DONE, TimedOut.reason):
         return
     allowed = rollout.spec["progressDeadlineSeconds"] * SECOND
-    deadline = time_of(condition(rollout.status, "Progressing")["lastUpdateTime"]) + allowed
+    deadline = time_of(progress["lastUpdateTime"]) + allowed
     if cluster.now > deadline:
         set_progress(rollout, "False", TimedOut.reason, f"{subject} has timed out progressing.")
         cluster.emit(deployment, TimedOut(allowed))

@@ -14,6 +14,7 @@ from sandbox.engine.objects.shapes import SCORED_CPU, SCORED_MEMORY, PodShape
 from sandbox.engine.scheduler.framework import MAX_SCORE, Scorer, profile_of
 
 _ALWAYS_COUNTED = ("cpu", "memory", "ephemeral-storage")
+_BY_DEFAULT = Strategy().resources
 _WITH_UNSTATED = {"cpu": SCORED_CPU, "memory": SCORED_MEMORY}
 
 
@@ -27,7 +28,8 @@ class _Sizes:
         self.present = np.array(self.allocatable) > 0
         self.weights_present = self.present * np.array([self.weights]).T
         self.total_weight: Ints = np.maximum(self.weights_present.sum(axis=0), 1)
-        self.half_if_two = (self.total_weight - 1) / 2
+        self.count: Ints = np.maximum(self.present.sum(axis=0), 1)
+        self.half_if_two = (self.count - 1) / 2
 
 
 class ByRequests(Scorer):
@@ -119,7 +121,7 @@ class Balance(ByRequests):
             gap = requested[0] / sizes.divisors[0] - requested[1] / sizes.divisors[1]
             deviation = np.abs(gap) * sizes.half_if_two
         else:
-            shares, count, present = np.divide(requested, sizes.divisors), sizes.total_weight, sizes.present
+            shares, count, present = np.divide(requested, sizes.divisors), sizes.count, sizes.present
             of_two = np.maximum(shares.max(axis=0) - shares.min(axis=0, where=present, initial=1), 0) / 2
             of_more = np.sqrt(np.add.reduce((shares - np.add.reduce(shares) / count) ** 2 * present) / count)
             deviation = np.where(count > 2, of_more, of_two)
@@ -129,7 +131,7 @@ class Balance(ByRequests):
 
 def _relevant(resources: tuple[Weighted, ...], shape: PodShape) -> tuple[Weighted, ...]:
     """An extended resource counts only for pods that ask for it."""
-    listed = resources or Strategy().resources
+    listed = resources or _BY_DEFAULT
     return tuple([each for each in listed if each.name in _ALWAYS_COUNTED or each.name in shape.requests])
 
 
@@ -141,7 +143,10 @@ def fullness_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | 
 
 def balance_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
     """Skipped for pods that request nothing, which would all pile onto the best-balanced node."""
-    names = [each.name for each in _relevant(profile_of(cluster, shape).balance.resources, shape)]
-    if shape.requests.keys().isdisjoint(names):
-        return None
-    return Balance(weight, cluster.nodes, shape, tuple(map(Weighted, names)), names)
+    resources = _relevant(profile_of(cluster, shape).balance.resources, shape)
+    names = [each.name for each in resources]
+    return (
+        None
+        if shape.requests.keys().isdisjoint(names)
+        else Balance(weight, cluster.nodes, shape, resources, names)
+    )

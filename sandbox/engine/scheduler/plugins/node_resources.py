@@ -9,7 +9,15 @@ from sandbox.engine.indexes.nodes import Ints
 from sandbox.engine.objects.resources import is_extended
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Shortage
-from sandbox.engine.scheduler.framework import NODE_CHANGED, POD_LEFT, Failure, Filter, Rows, profile_of
+from sandbox.engine.scheduler.framework import (
+    NODE_CHANGED,
+    POD_LEFT,
+    Failure,
+    Filter,
+    Rows,
+    lowest,
+    profile_of,
+)
 
 
 class NodeResourcesFit(Filter):
@@ -43,9 +51,11 @@ class NodeResourcesFit(Filter):
         failures = []
         for position, (resource, wanted, allocatable, booked) in enumerate(self._needs):
             free = allocatable[rows] - booked[rows]
-            short = (free if extra is None else free - extra[position]) < wanted
-            if not np.count_nonzero(short):
+            if extra is not None:
+                free -= extra[position]
+            if not len(free) or lowest(free) >= wanted:
                 continue
+            short = free < wanted
             if resource == "pods":
                 failures.append(Failure("Too many pods", short, final=False))
             else:
