@@ -1,26 +1,34 @@
 import os
 import platform
 import secrets
+from functools import partial
 from random import Random
 from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, hard, importing, kubectl, largest, page, running
+from benchmarks import advice, day, hard, importing, kubectl, largest, page, race, running, tenfold, trace
 from benchmarks.rows import HEADER
+from benchmarks.workloads import HARD, LARGE, LARGEST, Size
 from tests.live import Server
 
+SIZED: dict[str, tuple[tenfold.Sized, Size]] = {
+    "largest": (largest.cluster, LARGEST),
+    "rollout": (hard.rollout, HARD),
+    "zone-loss": (hard.zone_loss, HARD),
+    "preemptions": (hard.preemptions, HARD),
+    "unfit": (hard.unfit, HARD),
+    "quotas": (hard.quotas, HARD),
+    "day": (day.day, LARGE),
+}
 GROUPS = {
-    "race": running.race,
+    "race": race.races,
+    **{name: partial(work, size=size) for name, (work, size) in SIZED.items()},
+    "trace": trace.at_once,
+    "tenfold": lambda _server, random: tenfold.growth(SIZED, random),
     "small": running.small,
     "large": running.large,
-    "largest": largest.cluster,
     "page": page.largest,
-    "rollout": hard.rollout,
-    "zone-loss": hard.zone_loss,
-    "preemptions": hard.preemptions,
-    "unfit": hard.unfit,
-    "quotas": hard.quotas,
     "command-line": running.command_line,
     "import": importing.large_export,
     "advice": advice.chapters,

@@ -8,24 +8,28 @@ from random import Random
 
 from benchmarks import workloads
 from benchmarks.rows import QUICK_REPEATS, SLOW_REPEATS, Row, require
+from benchmarks.workloads import LARGE, Json
 from sandbox.lessons import lessons
 from tests.live import KUBESANDBOX, Client, Server, session
 from tests.manifests import deployment, node
 
-NODES, PODS = 500, 5000
-LARGE = f"{NODES} nodes, {PODS:,} pods"
+NODES, PODS = LARGE
 
 
 def fill(server: Server, random: Random, shape: str, row: Row) -> Client:
-    """Time from the Deployments' request until every pod is Running and stored."""
-    box = Client.create(server.url, seed=random.getrandbits(32))
-    box.act(apply=workloads.nodes(random, NODES))
+    nodes, deployments = workloads.nodes(random, NODES), workloads.deployments(random, shape, PODS)
+    return time_filling(Client.create(server.url, seed=random.getrandbits(32)), nodes, deployments, row)
+
+
+def time_filling(box: Client, nodes: list[Json], deployments: list[Json], row: Row) -> Client:
+    """From the Deployments' request until every pod is Running and stored."""
+    box.act(apply=nodes)
     box.run()
-    deployments = workloads.deployments(random, shape, PODS)
     with row.timing():
         box.act(apply=deployments)
         box.run()
-    require(box.phases() == ["Running"] * PODS, "not every pod is Running")
+    pods = sum(each["spec"]["replicas"] for each in deployments)
+    require(box.phases() == ["Running"] * pods, "not every pod is Running")
     return box
 
 
@@ -36,8 +40,8 @@ def _small(server: Server) -> Client:
     return box
 
 
-def one_action(box: Client, size: str) -> Row:
-    row = Row(f"One action, stored: {size}")
+def one_action(box: Client, size: str, target: float | None = None) -> Row:
+    row = Row(f"One action, stored: {size}", target=target)
     for number in range(QUICK_REPEATS):
         label = {"metadata": {"labels": {"turn": str(number)}}}
         with row.timing():
@@ -46,18 +50,10 @@ def one_action(box: Client, size: str) -> Row:
     return row
 
 
-def race(server: Server, random: Random) -> Iterator[Row]:
-    for shape, meaning in workloads.SHAPES.items():
-        row = Row(f"Apply until Running and stored: {LARGE}, {meaning}")
-        for _ in range(SLOW_REPEATS):
-            fill(server, random, shape, row)
-        yield row
-
-
 def small(server: Server, random: Random) -> Iterator[Row]:
     box, size = _small(server), "3 nodes, 12 pods"
     yield one_action(box, size)
-    row = Row(f"Click until the changed bar is on the stream: {size}")
+    row = Row(f"Click until the changed bar is on the stream: {size}", target=0.05)
     with box.stream() as stream:
         stream.until()
         for mebibytes in random.sample(range(100, 1000), QUICK_REPEATS):
@@ -70,8 +66,8 @@ def small(server: Server, random: Random) -> Iterator[Row]:
 
 def large(server: Server, random: Random) -> Iterator[Row]:
     box = fill(server, random, "plain", Row("not reported"))
-    yield one_action(box, LARGE)
-    start, reopen = Row("`serve` until it answers"), Row(f"First picture after a restart: {LARGE}")
+    yield one_action(box, str(LARGE))
+    start, reopen = Row("`serve` until it answers", target=2), Row(f"First picture after a restart: {LARGE}")
     for _ in range(SLOW_REPEATS):
         server.stop()
         with start.timing():
@@ -84,7 +80,7 @@ def large(server: Server, random: Random) -> Iterator[Row]:
 
 
 def command_line(server: Server, random: Random) -> Iterator[Row]:
-    row = Row("`kubesandbox run` on each lesson")
+    row = Row("`kubesandbox run` on each lesson", target=0.6, pick=max)
     play = partial(subprocess.run, [KUBESANDBOX, "run", "-"], check=True, capture_output=True)
     for lesson in lessons().values():
         with row.timing():

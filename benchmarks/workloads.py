@@ -1,7 +1,7 @@
 """Clusters to time: nodes of mixed sizes in three zones, and Deployments that all fit."""
 
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tests.manifests import deployment, node
 
@@ -14,6 +14,17 @@ SHAPES = {
     "affinity": "one replica a node",
     "unique": "a Deployment for each pod",
 }
+
+
+class Size(NamedTuple):
+    nodes: int
+    pods: int
+
+    def __str__(self) -> str:
+        return f"{self.nodes:,} nodes, {self.pods:,} pods"
+
+
+LARGE, HARD, LARGEST = Size(500, 5000), Size(1000, 30_000), Size(5000, 150_000)
 
 
 def nodes(random: Random, count: int) -> list[Json]:

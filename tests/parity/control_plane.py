@@ -51,7 +51,9 @@ def _free_port():
 
 
 class ControlPlane:
-    def __init__(self):
+    def __init__(self, *, racing=False):
+        """In a race it runs only the controllers that are needed, and logs no scores."""
+        self._racing = racing
         self._port, self._token = _free_port(), secrets.token_hex(16)
         self._url = f"https://127.0.0.1:{self._port}"
         self._processes = {}
@@ -66,7 +68,7 @@ class ControlPlane:
         try:
             self._write_credentials()
             self._start_api_server()
-            self._start_controllers("controllers", CONTROLLERS)
+            self._start_controllers("controllers", "deployment,replicaset" if self._racing else CONTROLLERS)
             self.configure_scheduler({})
         except BaseException:
             self.__exit__()
@@ -108,7 +110,11 @@ class ControlPlane:
             "podMaxBackoffSeconds": 1,
         }
         (self.folder / "scheduler.json").write_text(json.dumps(settings | ours))
-        flags = ["--config=scheduler.json", "--secure-port=0", "--vmodule=schedule_one=10"]
+        flags = [
+            "--config=scheduler.json",
+            "--secure-port=0",
+            *([] if self._racing else ["--vmodule=schedule_one=10"]),
+        ]
         self._start("scheduler", "kube-scheduler", *flags)
         time.sleep(_START_UP)
         if self._processes["scheduler"].poll() is not None:
@@ -150,6 +156,7 @@ class ControlPlane:
             f"--listen-peer-urls={peer}",
             f"--initial-advertise-peer-urls={peer}",
             f"--initial-cluster=default={peer}",
+            "--quota-backend-bytes=8000000000",
         )
         self._start(
             "api",

@@ -1,6 +1,7 @@
 """Starting a Job at each time of a schedule. Of the starts it has missed, only the latest is made up for."""
 
 from datetime import timedelta, tzinfo
+from functools import lru_cache
 from itertools import islice
 
 from sandbox.engine.admission.decoding import decode
@@ -79,13 +80,21 @@ def _keep_history(cluster: Cluster, cron: Resource, status: Json) -> None:
             cluster.remove(job)
 
 
+@lru_cache(maxsize=1024)
+def _first_after(schedule: Schedule, start: int, zone: tzinfo) -> int | None:
+    return next(schedule.after(start, zone), None)
+
+
 def _start_if_due(cluster: Cluster, cron: Resource, status: Json, active: list[Json]) -> None:
     now, spec = cluster.now, cron.spec
     schedule, zone = Schedule.parse(spec["schedule"]), zone_named(spec.get("timeZone"))
     last = time_of(status["lastScheduleTime"]) if "lastScheduleTime" in status else cron.created
-    missed = list(islice(schedule.between(last, now, zone), _MANY_MISSED + 2))
+    missed, following = [], _first_after(schedule, last, zone)
+    if following is not None and following <= now:
+        missed = list(islice(schedule.between(last, now, zone), _MANY_MISSED + 2))
+        following = _first_after(schedule, missed[0] if missed else last, zone)
     cluster.cancel_timer(cron.kind, cron.key)
-    if (following := next(schedule.after(missed[0] if missed else last, zone), None)) is not None:
+    if following is not None:
         cluster.wake_at(cron.kind, cron.key, following)
     if "startingDeadlineSeconds" in spec:
         missed = [at for at in missed if now - at < spec["startingDeadlineSeconds"] * SECOND]

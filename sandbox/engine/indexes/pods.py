@@ -33,6 +33,7 @@ class PodIndex:
         self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
         self.rosters: dict[str, Roster] = {}  # by owner UID
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
+        self.peaks: dict[str, tuple[int, int]] = {}  # see kubelet/peaks.py; kept until a node's pods change
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
         self.nominations: dict[int, dict[str, str]] = {}  # the same pods' nodes, by template
@@ -79,6 +80,9 @@ class PodIndex:
         was_on = old.node if old and (old.phase == "Pending" or old.phase == "Running") else ""
         is_on = new.node if new and (new.phase == "Pending" or new.phase == "Running") else ""
         regrouped = not (old and new and old.template == new.template)
+        if self.peaks:
+            self.peaks.pop(was_on, None)
+            self.peaks.pop(is_on, None)
         if old:
             group = self.groups[old.template]
             if group.roster:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from sandbox.engine.indexes.labels import SelectorIndex, file_under
+from sandbox.engine.objects.kinds import resource_key
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import Labels, Resource
 
@@ -21,6 +22,11 @@ def pod_selector(resource: Resource) -> Selector:
     return Selector.of_labels(written) if resource.kind == "Service" and written else Selector.of(written)
 
 
+def scale_target(autoscaler: Resource) -> str:
+    reference = autoscaler.spec["scaleTargetRef"]
+    return resource_key(reference["kind"], autoscaler.namespace, reference["name"])
+
+
 class ResourceIndex:
     def __init__(self) -> None:
         self.by_kind: dict[str, dict[str, Resource]] = {}
@@ -29,6 +35,7 @@ class ResourceIndex:
         self.key_of: dict[str, str] = {}  # by UID
         self.orphans: dict[tuple[str, str], dict[str, Resource]] = {}  # (kind, namespace) -> key
         self.selector_of: dict[str, Selector] = {}  # by key, for the kinds that select pods
+        self.autoscalers: dict[str, dict[str, bool]] = {}  # their keys, by their target's
         self._selectors: dict[str, SelectorIndex[str]] = defaultdict(SelectorIndex)
 
     def update(self, subject: Resource, old: Resource | None, new: Resource | None) -> None:
@@ -46,6 +53,10 @@ class ResourceIndex:
             self._file_by_owner(old, None)
         if new:
             self._file_by_owner(new, new)
+        if kind == "HorizontalPodAutoscaler":
+            for version, entry in ((old, None), (new, True)):
+                if version:
+                    file_under(self.autoscalers, scale_target(version), key, entry)
         if kind in _SELECTING and not (old and new and old.spec.get("selector") == new.spec.get("selector")):
             if old:
                 self._selectors[kind].file(namespace, key, self.selector_of.pop(key), present=False)

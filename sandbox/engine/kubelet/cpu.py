@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sandbox.engine.cluster import Cluster
+from sandbox.engine.kubelet.peaks import may_lack_cpu
 from sandbox.engine.kubelet.usage import container_cpu, runs_of
 from sandbox.engine.objects.curves import value_at
 from sandbox.engine.records import Pod
@@ -33,16 +34,14 @@ def cpu_allowed(cluster: Cluster, pod: Pod) -> list[int]:
 
 def cpu_granted(cluster: Cluster, pod: Pod) -> list[int]:
     """What each really gets."""
-    own, node = _pod_cgroup(cluster, pod), cluster.nodes.by_name.get(pod.node)
-    containers = cluster.shape(pod).every_container
+    own, containers = _pod_cgroup(cluster, pod), cluster.shape(pod).every_container
     within_requests = all(
         group.wanted <= each.cpu_request for group, each in zip(own.children, containers, strict=True)
     )
-    if within_requests or not node:
+    if within_requests or not may_lack_cpu(cluster, pod.node):
         return _divide(own.wanted, own.children)
-    # The system is taken to use what is reserved for it.
-    cores = node.allocatable.get("cpu", 0)
-    return _divide(_part_of(pod.key, cores, _tree(cluster, node.name)) if cores else own.wanted, own.children)
+    cores = cluster.nodes.by_name[pod.node].allocatable["cpu"]
+    return _divide(_part_of(pod.key, cores, _tree(cluster, pod.node)), own.children)
 
 
 def cpu_in_use(cluster: Cluster, pod: Pod) -> list[int]:

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.events.eviction import Reclaiming, pressure_began, pressure_ended
 from sandbox.engine.kubelet import oom, victims
+from sandbox.engine.kubelet.peaks import node_peaks
 from sandbox.engine.kubelet.usage import SystemUsage, is_restless, pods_usage, system_usage
 from sandbox.engine.kubelet.volumes import StorageLimit, storage_limits
 from sandbox.engine.objects.conditions import with_condition
-from sandbox.engine.objects.curves import first_above, total, value_at
+from sandbox.engine.objects.curves import first_above, flat, highest, total, value_at
 from sandbox.engine.objects.durations import parse_duration
 from sandbox.engine.objects.nodes import HEALTHY, PRESSURE_OF, UNDER_PRESSURE, with_mirrored_taints
+from sandbox.engine.objects.resources import STORAGE
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.objects.thresholds import Threshold
 from sandbox.engine.records import SECOND, Curve, Memo, Pod
@@ -44,18 +46,34 @@ class EvictionManager:
         self.restless = [pod for pod in cluster.pods_on(node.name) if is_restless(pod, cluster.shape(pod))]
         self.transition = parse_duration(node.config.eviction_pressure_transition_period)
         self._used: dict[tuple[str, bool], Curve] = {}
-        for resource in {"memory", *(each.resource for each in node.thresholds)}:
-            self._used[resource, True] = pods = pods_usage(cluster, node.name, resource)
-            self._used[resource, False] = total([pods, system_usage(cluster, node, resource)], self.now)
+        # Summing the pods' curves is slow, and where their peaks could do no harm those stand in for it.
+        self._measure("memory", flat(node_peaks(cluster, node.name)[0]))
+        lines = [
+            (each.pods_only, each.room - each.margin.value)
+            for each in node.thresholds
+            if each.resource == "memory"
+        ]
+        if self.vigil.met_since or any(
+            highest(self._used["memory", pods_only]) > line for pods_only, line in (*lines, *self._rooms())
+        ):
+            self._measure("memory", pods_usage(cluster, node.name, "memory"))
+        if any(each.resource == STORAGE for each in node.thresholds):
+            self._measure(STORAGE, pods_usage(cluster, node.name, STORAGE))
+
+    def _measure(self, resource: str, pods: Curve) -> None:
+        self._used[resource, True] = pods
+        self._used[resource, False] = total([pods, system_usage(self.cluster, self.node, resource)], self.now)
+
+    def _rooms(self) -> tuple[tuple[bool, int], ...]:
+        """Past these the kernel kills: among the pods alone, and on the whole machine."""
+        lines = self.node.lines
+        return (True, lines.capacity - lines.reserved), (False, lines.capacity)
 
     def look(self) -> int | None:
         """Do what is due, and say when to look again."""
         cluster, node, now = self.cluster, self.node, self.now
         moments = []
-        for pods_only, room in (
-            (True, node.lines.capacity - node.lines.reserved),
-            (False, node.lines.capacity),
-        ):
+        for pods_only, room in self._rooms():
             full = first_above(self._used["memory", pods_only], room, now)
             if full == now and oom.kill_on_node(cluster, node, room, machine_wide=not pods_only):
                 return now
@@ -100,7 +118,7 @@ class EvictionManager:
     def _storage_limits(self) -> Iterator[tuple[Pod, StorageLimit]]:
         for pod in self.restless:
             shape = self.cluster.shape(pod)
-            if pod.started is not None and not shape.critical:
+            if shape.limits_storage and pod.started is not None and not shape.critical:
                 yield from ((pod, limit) for limit in storage_limits(pod, shape, self.now))
 
     def _pass(self) -> None:

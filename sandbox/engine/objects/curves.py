@@ -1,6 +1,6 @@
 """Usage over time. It is piecewise linear, so the moment it crosses a line can be solved for."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -38,13 +38,13 @@ def spell_curve(resource: str, curve: Curve) -> str:
 
 
 def highest(curve: Curve) -> int:
-    return max(value for _, value in curve)
+    return max([value for _, value in curve])
 
 
 def value_at(curve: Curve, at: int) -> int:
     if at >= curve[-1][0]:
         return curve[-1][1]
-    after = bisect_right(curve, at, key=lambda point: point[0])
+    after = bisect_left(curve, (at + 1,))
     if not after:
         return curve[0][1]
     (start, low), (end, high) = curve[after - 1], curve[after]
@@ -52,7 +52,7 @@ def value_at(curve: Curve, at: int) -> int:
 
 
 def shifted(curve: Curve, by: int) -> Curve:
-    return curve if len(curve) == 1 else tuple((at + by, value) for at, value in curve)
+    return curve if len(curve) == 1 else tuple([(at + by, value) for at, value in curve])
 
 
 def ramp(curve: Curve, now: int, target: int, over: int) -> Curve:

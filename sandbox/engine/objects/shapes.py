@@ -14,7 +14,7 @@ from sandbox.engine.objects.containers import (
     units,
     with_resources,
 )
-from sandbox.engine.objects.curves import LARGEST, flat, total
+from sandbox.engine.objects.curves import LARGEST, flat, highest, total
 from sandbox.engine.objects.kubelet_config import DEFAULT_CONFIG, KubeletConfig
 from sandbox.engine.objects.placement import (
     PREFERRED,
@@ -156,6 +156,16 @@ class PodShape:
     def memory(self) -> Curve:
         """Of all its containers together, while none has been disturbed."""
         return total([container.memory for container in self.containers], 0)
+
+    @cached_property
+    def peaks(self) -> tuple[int, int]:
+        """The most memory and CPU that its containers are said to use."""
+        containers = self.every_container
+        return sum(highest(each.memory) for each in containers), sum(highest(each.cpu) for each in containers)
+
+    @cached_property
+    def limits_storage(self) -> bool:
+        return STORAGE in self.stated_limits or any(each.size_limit for each in self.empty_dirs.values())
 
     @cached_property
     def memory_limit(self) -> int:

@@ -1,5 +1,8 @@
+from random import Random
+
 import pytest
 
+from sandbox.engine.controllers.autoscaler import AUTOSCALER
 from tests.engine.builders import World, condition, container, deployment, node, notes, pod, thing
 from tests.engine.controllers.workloads import (
     autoscaler,
@@ -86,6 +89,54 @@ def test_it_sees_a_neighbour_take_the_cpu_that_its_pods_were_borrowing():
     world = World(node(cpu="1"), web(1, "800m"), autoscaler(utilization(50), most=1)).settle()
     world.apply(pod("neighbour", cpu="900m")).settle()
     assert world.status("web", KIND)["currentMetrics"][0]["resource"]["current"]["averageValue"] == "100m"
+
+
+def moving_usage(seed):
+    """Curves that rise and fall on nodes that may run short of CPU, under an autoscaler of some kind."""
+    random = Random(seed)
+
+    def curve(unit):
+        minutes = sorted(random.sample(range(1, 50), 3))
+        return ",".join(f"{at}m={random.randint(10, 130)}{unit}" for at in (0, *minutes))
+
+    resource, average = random.choice([("cpu", "60m"), ("memory", "60Mi")])
+    by_average = {"name": resource, "target": {"type": "AverageValue", "averageValue": average}}
+    metric = random.choice([utilization(60, resource), {"type": "Resource", "resource": by_average}])
+    slowly = {
+        "stabilizationWindowSeconds": 90,
+        "policies": [{"type": "Pods", "value": 1, "periodSeconds": 70}],
+    }
+    pace = random.choice([{}, {"behavior": {"scaleUp": slowly, "scaleDown": slowly}}])
+    return World(
+        node(cpu=random.choice(["700m", "8"])),
+        node("node2", cpu="500m"),
+        deployment(
+            replicas=3, cpu="100m", memory="100Mi", annotations=notes(cpu=curve("m"), memory=curve("Mi"))
+        ),
+        pod(
+            "neighbour",
+            cpu="100m",
+            annotations=notes(cpu=curve("0m"), **{"run-for": "30m"}),
+            restartPolicy="Never",
+        ),
+        autoscaler(metric, most=14, **pace),
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sleeping_through_looks_changes_no_decision_and_no_percentage(seed):
+    def seen(world):
+        status = world.run(15).status("web", KIND)
+        percents = [
+            each["resource"]["current"].get("averageUtilization") for each in status.get("currentMetrics", ())
+        ]
+        return status["desiredReplicas"], percents, reasons(world)
+
+    sleeper, watchful = moving_usage(seed), moving_usage(seed)
+    for _ in range(240):
+        watchful.sim.cluster.wake_at(AUTOSCALER.name, f"{KIND}/default/web", watchful.sim.now + 15_000)
+        assert seen(sleeper) == seen(watchful)
+    assert steps(sleeper) == steps(watchful) != []
 
 
 def test_policies_limit_the_pace_in_each_direction():

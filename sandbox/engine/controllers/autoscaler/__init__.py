@@ -1,18 +1,22 @@
 """The HorizontalPodAutoscaler.
 
 Upstream looks every 15 s. This looks at the same moments, but sleeps through those at which it would
-find what it found last time.
+decide as it did last time, on a reading within the same whole percent.
 """
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from sandbox.engine.admission.objects import MOST_PODS
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers.autoscaler import behavior, metrics
-from sandbox.engine.controllers.autoscaler.behavior import Timeline
+from sandbox.engine.controllers.autoscaler.behavior import PERIOD, Timeline, next_look
+from sandbox.engine.controllers.autoscaler.cohorts import cohorts_of
 from sandbox.engine.errors import not_found
 from sandbox.engine.events.autoscalers import CannotScale, Rescaled
-from sandbox.engine.indexes.resources import pod_selector
+from sandbox.engine.indexes.resources import oldest_first, pod_selector, scale_target
+from sandbox.engine.kubelet.peaks import may_lack_cpu, pod_peaks
 from sandbox.engine.objects.conditions import with_condition
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.kinds import KINDS, SCALABLE
@@ -20,7 +24,6 @@ from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import SECOND, Memo, Pod, Resource
 
 KIND = "HorizontalPodAutoscaler"
-_PERIOD = 15 * SECOND
 
 
 class Recent(Memo, frozen=True):
@@ -67,8 +70,11 @@ class _Look:
     def _note(self, name: str, holds: bool, reason: str, message: str) -> None:
         self.status = with_condition(self.status, self.now, name, str(holds), reason, message)
 
-    def _again(self, at: int) -> None:
-        self.cluster.wake_at(AUTOSCALER.name, self.autoscaler.key, _next_look(max(at - 1, self.now)))
+    def _again(self, *moments: int) -> None:
+        if moments:
+            self.cluster.wake_at(
+                AUTOSCALER.name, self.autoscaler.key, next_look(max(min(moments) - 1, self.now))
+            )
 
     def take(self, recent: Recent | None) -> None:
         cluster, spec, now = self.cluster, self.spec, self.now
@@ -111,7 +117,7 @@ class _Look:
     def _caught_up(self, recent: Recent) -> Recent:
         recommendations, now = recent.recommendations, self.now
         if recent.standing:
-            recommendations = (*recommendations[:-1], (now - _PERIOD, recommendations[-1][1]))
+            recommendations = (*recommendations[:-1], (now - PERIOD, recommendations[-1][1]))
         oldest = now - max(*behavior.windows(self.spec), *behavior.periods(self.spec)) * SECOND
         return Recent(
             now,
@@ -122,7 +128,7 @@ class _Look:
     def _largest_proposal(self, target: Resource) -> metrics.Proposal | None:
         cluster, current = self.cluster, target.spec["replicas"]
         pods = cluster.pods_matching(target.namespace, pod_selector(target))
-        if len(rivals := _watching(cluster, pods[:1])) > 1:
+        if len(rivals := _watching(cluster, map(cluster.shape, pods[:1]))) > 1:
             selector = ",".join(
                 sorted(f"{key}={','.join(values)}" for key, _, values in pod_selector(target).requirements)
             )
@@ -131,16 +137,16 @@ class _Look:
             cluster.emit(self.autoscaler, CannotScale((("AmbiguousSelector", why),)))
             self._note("ScalingActive", False, "AmbiguousSelector", why)
             return None
-        proposals, errors, specs = [], [], self.spec["metrics"]
+        proposals, errors, specs, cohorts = [], [], self.spec["metrics"], cohorts_of(cluster, pods)
         # Assumed usage is all of the request, at which a workload that was at rest would be scaled up.
         assuming = not (self.autoscaler.origin or target.origin)
         for metric in specs:
             try:
-                proposals.append(metrics.propose(cluster, metric, pods, current, assuming=assuming))
+                proposals.append(metrics.propose(cluster, metric, cohorts, current, assuming=assuming))
             except metrics.MetricError as error:
                 errors.append(error)
-        if (moment := min(metrics.turning_points(cluster, specs, pods), default=None)) is not None:
-            self._again(moment)
+        moments = [each.holds_until for each in proposals if each.holds_until is not None]
+        self._again(*moments, *metrics.turning_points(cluster, cohorts))
         if proposals:
             self.status["currentMetrics"] = [each.status for each in proposals]
         largest = max(proposals, key=lambda each: each.replicas, default=None)
@@ -170,7 +176,7 @@ class _Look:
         others = tuple(each for each in recent.recommendations if each[1] != wanted)
         self.recent = replace(recent, recommendations=(*others, (now, wanted)), standing=True)
         if steady.replicas != wanted or (step.replicas != wanted and recent.changes):
-            self._again(now)  # what holds it back will lapse
+            self._again(*behavior.lapses(self.spec, now, others, recent.changes))
         return step.replicas
 
     def _rescale(self, target: Resource, cause: Rescaled) -> None:
@@ -184,55 +190,55 @@ class _Look:
             self.recent = replace(self.recent, changes=(*self.recent.changes, change))
 
 
-def _next_look(after: int) -> int:
-    return (after // _PERIOD + 1) * _PERIOD
+def _aimed_at(cluster: Cluster, targets: Iterable[str]) -> list[Resource]:
+    aimed = cluster.index.autoscalers
+    return oldest_first([cluster.resources[key] for target in targets for key in aimed.get(target, ())])
 
 
-def _aimed_at(cluster: Cluster, namespace: str, targets: set[tuple[str, str]]) -> list[Resource]:
-    return [
-        each
-        for each in cluster.of_kind(KIND, namespace)
-        if (each.spec["scaleTargetRef"]["kind"], each.spec["scaleTargetRef"]["name"]) in targets
-    ]
+def _watching(cluster: Cluster, shapes: Iterable[PodShape]) -> list[Resource]:
+    index = cluster.index
+    targets = {
+        target.key
+        for shape in shapes
+        if (KIND, shape.namespace) in index.by_namespace
+        for kind in SCALABLE
+        for target in index.selecting(kind, shape.namespace, shape.labels)
+    }
+    return _aimed_at(cluster, targets)
 
 
-def _watching(cluster: Cluster, pods: list[Pod]) -> list[Resource]:
-    targets: dict[str, set[tuple[str, str]]] = {}
-    for shape in {pod.template: cluster.shape(pod) for pod in pods}.values():
-        for kind in SCALABLE if (KIND, shape.namespace) in cluster.index.by_namespace else ():
-            for each in cluster.index.selecting(kind, shape.namespace, shape.labels):
-                targets.setdefault(shape.namespace, set()).add((kind, each.name))
-    return [each for namespace, aims in targets.items() for each in _aimed_at(cluster, namespace, aims)]
+def _look_soon(cluster: Cluster, autoscalers: list[Resource]) -> None:
+    for each in autoscalers:
+        cluster.wake_at(AUTOSCALER.name, each.key, next_look(cluster.now))
 
 
 def _on_node_changed(cluster: Cluster, node: str) -> None:
-    for autoscaler in _watching(cluster, cluster.pods_on(node)):
+    for autoscaler in _watching(cluster, set(map(cluster.shape, cluster.pods_on(node)))):
         cluster.wake(AUTOSCALER.name, autoscaler.key)
 
 
 def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    # Any pod competes for CPU with those beside it.
     if KIND in cluster.index.by_kind and (pod := new or old) and pod.node:
-        cluster.wake_at(NEIGHBOURS.name, pod.node, _next_look(cluster.now))
+        _look_soon(cluster, _watching(cluster, [shape]))
+        # On a node that may be short of CPU, or was until now, any pod competes with those beside it.
+        if may_lack_cpu(cluster, pod.node, pod_peaks(old, shape)[1] if old else 0):
+            cluster.wake_at(NEIGHBOURS.name, pod.node, next_look(cluster.now))
 
 
 def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
     if old:
-        cluster.wake_at(NEIGHBOURS.name, old.name, _next_look(cluster.now))
+        cluster.wake_at(NEIGHBOURS.name, old.name, next_look(cluster.now))
 
 
 def _on_target(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
     if target := new or old:
-        for each in _aimed_at(cluster, target.namespace, {(target.kind, target.name)}):
-            cluster.wake_at(AUTOSCALER.name, each.key, _next_look(cluster.now))
+        _look_soon(cluster, _aimed_at(cluster, [target.key]))
 
 
 def _on_autoscaler(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
     if not (old and new and old.generation == new.generation):
-        for version in filter(None, (old, new)):  # any rival for the same target is woken too
-            reference = version.spec["scaleTargetRef"]
-            for each in _aimed_at(cluster, version.namespace, {(reference["kind"], reference["name"])}):
-                cluster.wake_at(AUTOSCALER.name, each.key, _next_look(cluster.now))
+        # Any rival for the same target is woken too.
+        _look_soon(cluster, _aimed_at(cluster, {scale_target(each) for each in (old, new) if each}))
 
 
 AUTOSCALER = Controller(

@@ -8,6 +8,7 @@ from sandbox.engine.records import SECOND, Json
 Timeline = tuple[tuple[int, int], ...]
 """(time, number), oldest first."""
 
+PERIOD = 15 * SECOND
 _DOWNSCALE_WINDOW = 300
 _STABILIZED = "recent recommendations were {} than current one, applying the {} recent recommendation"
 _WORDS = {
@@ -31,6 +32,10 @@ class Step(NamedTuple):
         return _WORDS[self.reason]
 
 
+def next_look(after: int) -> int:
+    return (after // PERIOD + 1) * PERIOD
+
+
 def _since(timeline: Timeline, now: int, seconds: int) -> list[int]:
     return [number for at, number in timeline if at > now - seconds * SECOND]
 
@@ -45,6 +50,13 @@ def periods(spec: Json) -> list[int]:
     return [
         each["periodSeconds"] for rules in spec.get("behavior", {}).values() for each in rules["policies"]
     ]
+
+
+def lapses(spec: Json, now: int, recommendations: Timeline, changes: Timeline) -> list[int]:
+    """The moments to come at which one of these stops holding the autoscaler back."""
+    ends = [at + seconds * SECOND for at, _ in recommendations for seconds in windows(spec)]
+    ends += [at + seconds * SECOND for at, _ in changes for seconds in periods(spec)]
+    return [at for at in ends if at > now]
 
 
 def stabilised(spec: Json, now: int, current: int, wanted: int, recommendations: Timeline) -> Step:

@@ -1,16 +1,19 @@
 """From the usage of a workload's pods to the number of replicas that one metric asks for."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
 from sandbox.engine.admission.workloads import METRIC_SOURCES, MODELLED_METRICS
-from sandbox.engine.cluster import Cluster
+from sandbox.engine.cluster import Cluster, by_serial
+from sandbox.engine.controllers.autoscaler.behavior import PERIOD, next_look
+from sandbox.engine.controllers.autoscaler.cohorts import CURVES, Cohort, curves_of, slopes
 from sandbox.engine.events.wording import amount
 from sandbox.engine.kubelet.cpu import cpu_in_use
 from sandbox.engine.kubelet.heartbeat import live_node
-from sandbox.engine.kubelet.usage import container_cpu, container_memory, runs_of
+from sandbox.engine.kubelet.usage import container_memory, runs_of
 from sandbox.engine.objects.curves import value_at
 from sandbox.engine.objects.quantity import Quantity, canonical
 from sandbox.engine.objects.resources import is_sidecar, stated
@@ -19,7 +22,6 @@ from sandbox.engine.records import MINUTE, SECOND, Json, Pod
 _WINDOW = 15 * SECOND  # a container has metrics once it has run for this long
 _CPU_INITIALIZATION, _READINESS_DELAY = 5 * MINUTE, 30 * SECOND
 _TOLERANCE = 0.1
-_CURVES = {"cpu": container_cpu, "memory": container_memory}
 
 
 class MetricError(Exception):
@@ -37,9 +39,30 @@ class Proposal(NamedTuple):
     metric: str  # as Kubernetes names it
     status: Json
     reading: str
+    holds_until: int | None  # unless an object changes
 
 
-def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int, *, assuming: bool) -> Proposal:
+class _Share(NamedTuple):
+    pods: int
+    requested: int
+    used: int
+
+
+class _Verdict(NamedTuple):
+    """No part falls as usage rises. So one that two totals share holds for all between them."""
+
+    percent: int  # of the requests, or else of the target
+    side: int  # of the target: -1, 0 or 1
+    cautious_side: int  # the same, with the assumed readings and the tolerance
+    replicas: int
+
+
+_NOBODY = _Share(0, 0, 0)
+
+
+def propose(
+    cluster: Cluster, metric: Json, cohorts: list[Cohort], replicas: int, *, assuming: bool
+) -> Proposal:
     """Raises MetricError. Unless `assuming`, pods whose usage nobody stated have no metrics."""
     kind, field = metric["type"], METRIC_SOURCES[metric["type"]]
     source, reason = metric[field], f"FailedGet{kind}Metric"
@@ -48,12 +71,13 @@ def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int, *, a
     resource, container, target = source["name"], source.get("container", ""), source["target"]
     relative, scope = "averageValue" not in target, "container resource" if container else "resource"
     try:
-        if not assuming and not any(_is_stated(cluster, pod, resource) for pod in pods):
+        if not assuming and not any(_is_stated(cluster, each.pod, resource) for each in cohorts):
             raise _NoReadingError("the import holds no usage for its pods")
-        wanted, average, percent = _calculate(cluster, pods, resource, container, target, replicas)
+        sums = _Sums(cluster, cohorts, resource, container, target)
     except _NoReadingError as error:
         why = f"failed to get {resource} {'utilization' if relative else 'usage'}: {error}"
         raise MetricError(reason, f"{resource} {scope.split()[0]} metric value", why) from None
+    average, percent = sums.used // sums.known.pods, sums.verdict(sums.used).percent
     current: Json = {"averageValue": canonical(f"{average}m")}
     name = f"{resource} {scope}"
     if relative:
@@ -66,67 +90,132 @@ def propose(cluster: Cluster, metric: Json, pods: list[Pod], replicas: int, *, a
         used = amount(resource, average if resource == "cpu" else average // 1000)
         reading = f"its pods use {used} each, against {target['averageValue']}"
     named = {key: source[key] for key in ("name", "container") if key in source}
-    return Proposal(wanted, name, {"type": kind, field: named | {"current": current}}, reading)
+    status = {"type": kind, field: named | {"current": current}}
+    return Proposal(sums.wanted(replicas), name, status, reading, _holds_until(cluster, sums, resource))
 
 
 def _is_stated(cluster: Cluster, pod: Pod, resource: str) -> bool:
     noted = any(note.partition(".")[0] == resource for note in cluster.shape(pod).notes)
-    return noted or (resource in _CURVES and any(getattr(run, resource) for run in pod.runs or ()))
+    return noted or (resource in CURVES and any(getattr(run, resource) for run in pod.runs or ()))
 
 
-def _calculate(
-    cluster: Cluster, pods: list[Pod], resource: str, container: str, target: Json, replicas: int
-) -> tuple[int, int, int]:
-    """The replicas wanted, the average usage in thousandths, and that as a percentage of requests."""
-    usage = {pod.key: _usage(cluster, pod, resource, container) for pod in pods}
-    if all(each is None for each in usage.values()):
-        why = "no metrics returned from resource metrics API"
-        raise _NoReadingError(f"unable to get metrics for resource {resource}: {why}")
-    measured: dict[str, int] = {}
-    unready: list[str] = []
-    missing: list[str] = []
-    for pod in pods:
-        if pod.deleted is not None or pod.phase == "Failed":
-            continue
-        if (used := usage[pod.key]) is None:
-            (unready if pod.phase == "Pending" else missing).append(pod.key)
-        elif pod.phase == "Pending" or (resource == "cpu" and _warming_up(pod, cluster.now)):
-            unready.append(pod.key)
-        else:
-            measured[pod.key] = used
-    if not measured:
-        raise _NoReadingError("did not receive metrics for targeted pods (pods might be unready)")
+class _Sums:
+    """The pods' readings, and what follows from their total."""
 
-    relative = "averageValue" not in target
-    goal = target["averageUtilization"] if relative else Quantity.parse(target["averageValue"]).milli
-    requests = {pod.key: _request(cluster, pod, resource, container) for pod in pods if relative}
+    def __init__(
+        self, cluster: Cluster, cohorts: list[Cohort], resource: str, container: str, target: Json
+    ) -> None:
+        usage = [_usage(cluster, each.pod, resource, container) for each in cohorts]
+        if all(each is None for each in usage):
+            why = "no metrics returned from resource metrics API"
+            raise _NoReadingError(f"unable to get metrics for resource {resource}: {why}")
+        self.measured: list[Cohort] = []
+        self.used = 0
+        unready: list[Cohort] = []
+        missing: list[Cohort] = []
+        for cohort, used in zip(cohorts, usage, strict=True):
+            pod = cohort.pod
+            if pod.deleted is not None or pod.phase == "Failed":
+                continue
+            if used is None:
+                (unready if pod.phase == "Pending" else missing).append(cohort)
+            elif pod.phase == "Pending" or (resource == "cpu" and _warming_up(pod, cluster.now)):
+                unready.append(cohort)
+            else:
+                self.measured.append(cohort)
+                self.used += used * cohort.size
+        if not self.measured:
+            raise _NoReadingError("did not receive metrics for targeted pods (pods might be unready)")
 
-    def level(readings: dict[str, int]) -> int:
-        if not relative:
-            return sum(readings.values()) // len(readings)
-        if not (requested := sum(requests[key] for key in readings)):
+        self._relative = relative = "averageValue" not in target
+        self._goal: int = (
+            target["averageUtilization"] if relative else Quantity.parse(target["averageValue"]).milli
+        )
+        templates = {each.pod.template: each.pod for each in reversed(cohorts)}
+        requests = {
+            pod.template: _request(cluster, pod, resource, container) if relative else 0
+            for pod in sorted(templates.values(), key=by_serial)
+        }
+
+        def share(among: list[Cohort], use: Callable[[int], int] = lambda request: 0) -> _Share:
+            each = [(cohort.size, requests[cohort.pod.template]) for cohort in among]
+            return _Share(
+                sum([size for size, _ in each]),
+                sum([size * request for size, request in each]),
+                sum([size * use(request) for size, request in each]),
+            )
+
+        self.known, goal = share(self.measured), self._goal
+        if relative and not self.known.requested:
             raise _NoReadingError("no metrics returned matched known pods")
-        return sum(readings.values()) * 100 // requested
+        # Pods without a reading are assumed to use whatever argues against the change.
+        self._assumed = {
+            1: share(missing + unready),
+            0: share([]),
+            -1: share(missing, lambda request: request * max(goal, 100) // 100 if relative else goal),
+        }
 
-    # Pods without a reading are assumed to use whatever argues against the change.
-    ratio, assumed = level(measured) / goal, {}
-    if ratio > 1:
-        assumed = dict.fromkeys(missing + unready, 0)
-    elif ratio < 1:
-        assumed = {key: requests[key] * max(goal, 100) // 100 if relative else goal for key in missing}
-    cautious = level(measured | assumed) / goal
-    wanted = ceil(cautious * (len(measured) + len(assumed)))
-    contrary = assumed and ((ratio - 1) * (cautious - 1) < 0 or (cautious - 1) * (wanted - replicas) < 0)
-    if contrary or 1 - _TOLERANCE <= cautious <= 1 + _TOLERANCE:
-        wanted = replicas
-    return wanted, sum(measured.values()) // len(measured), level(measured)
+    def level(self, used: int, assumed: _Share) -> int:
+        if self._relative:
+            return (used + assumed.used) * 100 // (self.known.requested + assumed.requested)
+        return (used + assumed.used) // (self.known.pods + assumed.pods)
+
+    def verdict(self, used: int) -> _Verdict:
+        level = self.level(used, _NOBODY)
+        side = (level > self._goal) - (level < self._goal)
+        assumed = self._assumed[side]
+        cautious = self.level(used, assumed) / self._goal
+        return _Verdict(
+            level if self._relative else level * 100 // self._goal,
+            side,
+            (cautious > 1 + _TOLERANCE) - (cautious < 1 - _TOLERANCE),
+            ceil(cautious * (self.known.pods + assumed.pods)),
+        )
+
+    def wanted(self, replicas: int) -> int:
+        _, side, cautious_side, wanted = self.verdict(self.used)
+        contrary = self._assumed[side].pods and (
+            side * cautious_side < 0 or cautious_side * (wanted - replicas) < 0
+        )
+        return replicas if contrary or not cautious_side else wanted
+
+
+def _holds_until(cluster: Cluster, sums: _Sums, resource: str) -> int | None:
+    """The first moment at which usage curves alone could bring another verdict."""
+    now, ends, moving = cluster.now, [], []
+    for cohort in sums.measured:
+        if cohort.competes and resource == "cpu":
+            beside = [
+                curve
+                for pod in cluster.pods_on(cohort.pod.node)
+                for curve in curves_of(cluster, pod, resource)
+            ]
+            ends += [max(start, now) for curve in beside for start, _ in slopes(curve, now)]
+            continue
+        for curve in curves_of(cluster, cohort.pod, resource):
+            for start, end in islice(slopes(curve, now), 1):
+                ends.append(start if start > now else end)
+                moving.append((curve, value_at(curve, now), cohort.size * (1 if resource == "cpu" else 1000)))
+    if not ends:
+        return None
+    verdict = sums.verdict(sums.used)
+
+    def may_differ(at: int) -> bool:
+        changes = [(value_at(curve, at) - present) * scale for curve, present, scale in moving]
+        bounds = sum([each for each in changes if each > 0]), sum([each for each in changes if each < 0])
+        return any(sums.verdict(sums.used + change) != verdict for change in bounds if change)
+
+    # Up to the nearest bend each curve goes one way, so the bounds only widen.
+    looks = range(next_look(now), min(ends), PERIOD)
+    first = bisect_left(looks, True, key=may_differ)
+    return looks[first] if first < len(looks) else min(ends)
 
 
 def _usage(cluster: Cluster, pod: Pod, resource: str, container: str) -> int | None:
     shape, now = cluster.shape(pod), cluster.now
     running = list(zip(shape.containers, runs_of(pod, shape), strict=False))
     if (
-        resource not in _CURVES
+        resource not in CURVES
         or (container and container not in shape.container_names)
         or any(run.started is None or now < run.started + _WINDOW for _, run in running)
         or not live_node(cluster, pod.node)
@@ -162,21 +251,12 @@ def _request(cluster: Cluster, pod: Pod, resource: str, container: str) -> int:
     return total
 
 
-def turning_points(cluster: Cluster, metrics: list[Json], pods: list[Pod]) -> Iterator[int]:
-    """Moments, from now on, at which a reading can change although no object does."""
-    now, resources = cluster.now, {m[METRIC_SOURCES[m["type"]]].get("name") for m in metrics} & _CURVES.keys()
-    running = [pod for pod in pods if pod.started is not None and not pod.finished]
-    for pod in running if resources else ():
-        starts = [run.started for run in runs_of(pod, cluster.shape(pod)) if run.started is not None]
-        moments = [at + _WINDOW for at in (*starts, pod.ready_changed or 0)]
-        if not pod.ready:
-            moments.append((pod.started or 0) + _CPU_INITIALIZATION)
-        yield from (at for at in moments if at > now)
-    neighbours = [pod for node in {pod.node for pod in running} for pod in cluster.pods_on(node)]
-    for resource in resources:
-        for pod in neighbours if resource == "cpu" else running:
-            shape = cluster.shape(pod)
-            for curve in map(_CURVES[resource], shape.containers, runs_of(pod, shape), strict=False):
-                yield from (
-                    max(at, now) for (at, low), (end, high) in pairwise(curve) if end > now and low != high
-                )
+def turning_points(cluster: Cluster, cohorts: list[Cohort]) -> Iterator[int]:
+    """Moments to come at which a pod begins to count, although no object changes."""
+    for pod, _, _ in cohorts:
+        if pod.started is not None and not pod.finished:
+            starts = [run.started for run in runs_of(pod, cluster.shape(pod)) if run.started is not None]
+            moments = [at + _WINDOW for at in (*starts, pod.ready_changed or 0)]
+            if not pod.ready:
+                moments.append(pod.started + _CPU_INITIALIZATION)
+            yield from (at for at in moments if at > cluster.now)
