@@ -53,7 +53,7 @@ def with_margins(nodes: list[Json]) -> list[Json]:
 
 
 def objects(random: Random, pods: int) -> list[Json]:
-    """Every Deployment's usage moves. A fifth have autoscalers, with as many CronJobs, and a few pods leak."""
+    """Usage moves in every Deployment. A fifth have autoscalers, beside as many CronJobs. A few leak."""
     apps = workloads.deployments(random, "plain", pods)
     for app in apps:
         requests = app["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]

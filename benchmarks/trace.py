@@ -1,4 +1,4 @@
-"""Real sizes, from Alibaba's cluster-trace-gpu-v2023 (github.com/alibaba/clusterdata), which is not included."""
+"""Real sizes, from Alibaba's cluster-trace-gpu-v2023 (github.com/alibaba/clusterdata), not included here."""
 
 import csv
 import os

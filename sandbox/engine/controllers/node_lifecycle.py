@@ -1,7 +1,5 @@
 """Noticing that a node has gone silent or come back, and tainting lost nodes at a careful pace."""
 
-from operator import attrgetter
-
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller
@@ -11,7 +9,6 @@ from sandbox.engine.kubelet.heartbeat import Silence
 from sandbox.engine.objects.conditions import condition, holds, with_condition
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.nodes import HEALTHY, NOT_READY, UNREACHABLE, with_mirrored_taints, with_taints
-from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import SECOND, Json, Memo, Resource
 
@@ -63,14 +60,14 @@ def _report(cluster: Cluster, node: Resource, spec: Json, verdicts: dict[str, tu
 
 
 def _taint_lost_nodes(cluster: Cluster, key: str) -> None:
-    zones: dict[str, list[NodeShape]] = {}
-    for shape in sorted(cluster.nodes.by_name.values(), key=attrgetter("node.serial")):
-        zones.setdefault(shape.labels.get(ZONE, ""), []).append(shape)
-    lost = {zone: [shape.node for shape in shapes if not shape.ready] for zone, shapes in zones.items()}
-    all_lost = sum(map(len, lost.values())) == len(cluster.nodes.by_name)
+    zones, by_name = cluster.nodes.zones(), cluster.nodes.by_name
+    lost = {
+        zone: [by_name[name] for name in names if not by_name[name].ready] for zone, names in zones.items()
+    }
+    all_lost = sum(map(len, lost.values())) == len(by_name)
     for zone, nodes in lost.items():
         if all_lost:  # when every node is unready, the fault is more likely the control plane's own
-            for node in nodes:
+            for node in (shape.node for shape in nodes):
                 if (spec := with_taints(node.spec, "NoExecute", [], _LOST)) != node.spec:
                     cluster.set_spec(node, spec)
         elif interval := _interval(len(nodes), len(zones[zone])):
@@ -83,18 +80,18 @@ def _interval(unready: int, size: int) -> int | None:
     return 10 * SECOND
 
 
-def _taint_next(cluster: Cluster, zone: str, lost: list[Resource], interval: int) -> None:
-    added = timestamp(cluster.now)
-    for node in lost:
-        key = UNREACHABLE if condition(node.status, "Ready").get("status") == "Unknown" else NOT_READY
-        spec = with_taints(node.spec, "NoExecute", [key], _LOST, timeAdded=added)
-        if spec == node.spec:
+def _taint_next(cluster: Cluster, zone: str, lost: list[NodeShape], interval: int) -> None:
+    for shape in lost:
+        key, node = UNREACHABLE if shape.readiness == "Unknown" else NOT_READY, shape.node
+        if shape.evicting & _LOST == {key}:
             continue
         pace = cluster.recall(ZonePace, zone)
         if pace and cluster.now < pace.last_tainted + interval:
             cluster.wake_at(TAINTER.name, "", pace.last_tainted + interval)
             return
-        cluster.set_spec(node, spec)
+        cluster.set_spec(
+            node, with_taints(node.spec, "NoExecute", [key], _LOST, timeAdded=timestamp(cluster.now))
+        )
         cluster.remember(zone, ZonePace(cluster.now))
 
 

@@ -54,7 +54,8 @@ class NodeTable:
 
     def overbooked(self, name: str, shape: PodShape) -> bool:
         """Whether the pods bound to a node request more than it has of something that this shape needs."""
-        self.refresh()
+        if self._stale:
+            self.refresh()
         row, allocatable, cells = self.row_of[name], self.by_name[name].allocatable, self._booked_cells
         for resource in shape.requests:
             if cells[resource][row] > allocatable.get(resource, 0):
@@ -66,10 +67,7 @@ class NodeTable:
             return
         self._stale = False
         # Upstream takes the zones in turn, so that any run of nodes is a fair sample of them.
-        zones: dict[str, list[str]] = {}
-        for shape in sorted(self.by_name.values(), key=lambda shape: shape.node.serial):
-            zones.setdefault(shape.labels.get(ZONE, ""), []).append(shape.name)
-        self.names = [name for turn in zip_longest(*zones.values()) for name in turn if name]
+        self.names = [name for turn in zip_longest(*self.zones().values()) for name in turn if name]
         old_rows = np.array([self.row_of.get(name, -1) for name in self.names], dtype=np.int64)
         self.row_of = {name: row for row, name in enumerate(self.names)}
         self._booked = {resource: np.append(column, 0)[old_rows] for resource, column in self._booked.items()}
@@ -78,6 +76,17 @@ class NodeTable:
         for row in np.flatnonzero(old_rows < 0).tolist():
             for pod_shape in self._shapes_on(self.names[row]):
                 self.book(self.names[row], pod_shape, 1)
+
+    def zones(self) -> dict[str, list[str]]:
+        """The names of each zone's nodes, oldest first."""
+
+        def grouped() -> dict[str, list[str]]:
+            zones: dict[str, list[str]] = {}
+            for shape in sorted(self.by_name.values(), key=lambda shape: shape.node.serial):
+                zones.setdefault(shape.labels.get(ZONE, ""), []).append(shape.name)
+            return zones
+
+        return self.lasting(("zones",), grouped)
 
     def booked(self, resource: str) -> Ints:
         """The requests of the pods that hold room on each node."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from sandbox.engine.objects.annotations import MIRROR, OVER_QUOTA, parse_annotations
-from sandbox.engine.objects.conditions import holds
+from sandbox.engine.objects.conditions import condition
 from sandbox.engine.objects.containers import (
     Container,
     EmptyDir,
@@ -236,8 +236,9 @@ class NodeShape:
         self.taints = tuple(
             Taint(t["key"], t["effect"], t.get("value", "")) for t in node.spec.get("taints", ())
         )
-        self.evicting = any(taint.effect == "NoExecute" for taint in self.taints)
-        self.ready = holds(node.status, "Ready")
+        self.evicting = frozenset([taint.key for taint in self.taints if taint.effect == "NoExecute"])
+        self.readiness: str = condition(node.status, "Ready").get("status", "")
+        self.ready = self.readiness == "True"
         self.cordoned: bool = node.spec.get("unschedulable", False)
         self.pressures = tuple(
             entry["type"]

@@ -64,7 +64,7 @@ class ByRequests(Scorer):
         return scores if self.weight == 1 else self.weight * scores
 
     def score(self, rows: Ints) -> Ints:
-        return self._scores.take(rows)
+        return self._scores[rows]
 
     def placed(self, row: int) -> None:
         earlier = self._placed.get(row, 0)

@@ -23,6 +23,9 @@ from sandbox.engine.scheduler.plugins.topology_spread import (
 
 _MOST_REMEMBERED = 2**20  # scores
 
+type _Tally = tuple[Mask | None, list[int], list[int]]
+"""Of one constraint: the nodes that count, each cell's domain, and unless by host, the pods by domain."""
+
 
 class _Cells:
     """Nodes that share their domains are a cell. Cell 0 holds the nodes that are not scored.
@@ -47,19 +50,19 @@ class _Cells:
         self._known: dict[tuple[object, ...], Ints] = {}
         self._remembered = 0
 
-    def scores(self, grades: Ints, sums: list[tuple[int, ...]]) -> Ints:
+    def scores(self, grades: Ints, sums: list[list[int]]) -> Ints:
         """`sums` are each constraint's pods by domain."""
         seen = np.bincount(grades)
         present, hosts = seen.nonzero()[0], len(grades) - seen.item(0)
-        key = (present.tobytes(), hosts, *sums)
+        key = (present.tobytes(), hosts, *[tuple(each) for each in sums])
         if (by_grade := self._known.get(key)) is None:
-            self._remembered += 32 + len(seen)
+            self._remembered += 32 + len(seen) + sum(map(len, sums))
             if self._remembered > _MOST_REMEMBERED:
                 self._known, self._remembered = {}, 0
             by_grade = self._known[key] = self._by_grade(present.tolist(), hosts, sums)
-        return by_grade.take(grades)
+        return by_grade[grades]
 
-    def _by_grade(self, present: list[int], hosts: int, sums: list[tuple[int, ...]]) -> Ints:
+    def _by_grade(self, present: list[int], hosts: int, sums: list[list[int]]) -> Ints:
         scores, count = zeros(present[-1] + 1), self.count
         costs = {grade: 0.0 for grade in present if grade}
         for (by_host, base), domain_of, pods_in in zip(self._rules, self.domains, sums, strict=True):
@@ -85,39 +88,34 @@ class SpreadScorer(Scorer):
         )
         self._grades = cells.of_node.copy()
         self._grade_of, self._cell_of = self._grades.data, cells.of_node.data  # quicker one at a time
-        self._sums: list[tuple[int, ...]] = []
-        self._own: list[tuple[int, Mask | None]] = []  # the constraints that count the template's own pods
-        rows: list[int] = []
-        for position, spread in enumerate(spreads):
-            if not position or spread.selector is not spreads[position - 1].selector:
-                rows, own = (
-                    selected_rows(cluster, shape, spread.selector),
-                    counts_itself(shape, spread.selector),
-                )
-            eligible = eligible_nodes(nodes, shape, spread)
-            self._sums.append(
-                () if spread.topology == HOSTNAME else (0,) * (nodes.domains(spread.topology)[1] + 1)
-            )
-            self._add(position, eligible, rows)
-            if own:
-                self._own.append((position, eligible))
+        self._sums: list[list[int]] = []
+        self._own: list[_Tally] = []  # of the constraints that count the template's own pods
+        selector = None
+        for spread, domain_of in zip(spreads, cells.domains, strict=True):
+            if spread.selector is not selector:
+                selector = spread.selector
+                rows, own = selected_rows(cluster, shape, selector), counts_itself(shape, selector)
+            sums = [] if spread.topology == HOSTNAME else [0] * (nodes.domains(spread.topology)[1] + 1)
+            tally = (eligible_nodes(nodes, shape, spread), domain_of, sums)
+            for row in rows:
+                self._add(row, tally)
+            self._sums.append(sums)
+            self._own += [tally] if own else []
 
-    def _add(self, position: int, eligible: Mask | None, rows: list[int]) -> None:
-        sums, cells = list(self._sums[position]), self._cells
-        for row in rows:
-            if (cell := self._cell_of[row]) and (eligible is None or eligible.item(row)):
-                if sums:
-                    sums[cells.domains[position][cell]] += 1
-                else:
-                    self._grade_of[row] += cells.count
-        self._sums[position] = tuple(sums)
+    def _add(self, row: int, tally: _Tally) -> None:
+        eligible, domain_of, sums = tally
+        if (cell := self._cell_of[row]) and (eligible is None or eligible.item(row)):
+            if sums:
+                sums[domain_of[cell]] += 1
+            else:
+                self._grade_of[row] += self._cells.count
 
     def score(self, rows: Ints) -> Ints:
-        return self._cells.scores(self._grades.take(rows), self._sums)
+        return self._cells.scores(self._grades[rows], self._sums)
 
     def placed(self, row: int) -> None:
-        for position, eligible in self._own:
-            self._add(position, eligible, [row])
+        for tally in self._own:
+            self._add(row, tally)
 
 
 def spread_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | None:
