@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, hard, importing, kubectl, largest, page, running
+from benchmarks import advice, hard, history, importing, kubectl, largest, page, reading, running
 from benchmarks.rows import HEADER
 from tests.live import Server
 
@@ -21,8 +21,10 @@ GROUPS = {
     "preemptions": hard.preemptions,
     "unfit": hard.unfit,
     "quotas": hard.quotas,
+    "history": history.tenfold,
     "command-line": running.command_line,
     "import": importing.large_export,
+    "reading": reading.everything,
     "advice": advice.chapters,
     "plans": advice.plans,
     "questions": advice.questions,

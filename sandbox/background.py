@@ -12,6 +12,7 @@ from django.db import connection
 
 from sandbox import inquiries, playback, runs
 from sandbox.celery import app
+from sandbox.history import thinning
 from sandbox.slices import stopping
 from sandbox.store.hints import ticker_alarm
 from sandbox.waiting import wake_waiters
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 def background() -> Iterator[None]:
     stopping.clear()
     ticker = threading.Thread(target=_tick, name="ticker", daemon=True)
-    with nullcontext() if settings.REDIS_URL else _own_worker():
+    with nullcontext() if settings.REDIS_URL else _own_worker(), thinning.in_background():
         ticker.start()
         try:
             yield

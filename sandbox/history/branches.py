@@ -22,6 +22,12 @@ class _Stretch(NamedTuple):
     revisions: range
 
 
+class _Quiet(NamedTuple):
+    until: int  # the time to which nobody acts on this revision
+    sandbox_id: str
+    revision: int
+
+
 def name_for(sandbox: Sandbox, revision: int | None, now: int | None, *, own: bool) -> str:
     if revision is not None:
         moment = f"revision {revision}"
@@ -32,20 +38,22 @@ def name_for(sandbox: Sandbox, revision: int | None, now: int | None, *, own: bo
 
 def side_by_side(left: Branch, right: Branch) -> Answer:
     one, other = past.load(left.sandbox, left.point), past.load(right.sandbox, right.point)
-    return compare(one, other, (left.name, right.name), origin(left, right, min(one.now, other.now)))
+    return compare(one, other, (left.name, right.name), origin(left, right))
 
 
-def origin(left: Branch, right: Branch, latest: int) -> Simulation | None:
-    """The last state that both went through by the time `latest`, if they are related at all."""
+def origin(left: Branch, right: Branch) -> Simulation | None:
+    """The last state that both went through, if they are related at all."""
     lineages = _lineage(left), _lineage(right)
     shared = _last_shared(*lineages)
     if shared is None:
         return None
-    sim = journal.load(*shared)
-    # Past that revision, they still agree until someone acts on either.
-    parted = min(_next_action(lineage, *shared, default=latest) for lineage in lineages)
-    if (until := min(parted, latest)) > sim.now:
-        past.run_on(sim, past.Point(shared[1], until))
+    # Past that revision, they still agree until someone acts on either, or one of them ends.
+    parted = min(_last_quiet(left, lineages[0], *shared), _last_quiet(right, lineages[1], *shared))
+    later = JournalEntry.objects.filter(sandbox=shared[0], revision=shared[1], clock__lt=parted.until)
+    if not later.exists():
+        return journal.load(*shared)
+    sim = journal.load(parted.sandbox_id, parted.revision)
+    past.run_on(sim, past.Point(parted.revision, parted.until))
     return sim
 
 
@@ -68,14 +76,16 @@ def _last_shared(left: list[_Stretch], right: list[_Stretch]) -> tuple[str, int]
     return None
 
 
-def _next_action(lineage: list[_Stretch], shared_id: str, shared_revision: int, default: int) -> int:
-    """The time of the first action after the shared revision."""
-    time = default
+def _last_quiet(branch: Branch, lineage: list[_Stretch], shared_id: str, shared_revision: int) -> _Quiet:
+    """Where the branch stood before its first action after the shared revision, or else where it ends."""
+    entries = JournalEntry.objects.order_by("revision").values_list("revision", "clock")
+    _, clock = entries.get(sandbox=branch.sandbox, revision=branch.point.revision)
+    found = _Quiet(branch.point.then_until or clock, branch.sandbox.id, branch.point.revision)
     for sandbox_id, revisions in lineage:
         shared = sandbox_id == shared_id and shared_revision in revisions
         later = (shared_revision + 1 if shared else revisions[0], revisions[-1])
-        acted = JournalEntry.objects.filter(sandbox=sandbox_id, revision__range=later, action__isnull=False)
-        time = next(iter(acted.order_by("revision").values_list("clock", flat=True)[:1]), time)
+        if acted := entries.filter(sandbox=sandbox_id, revision__range=later, action__isnull=False).first():
+            found = _Quiet(acted[1], sandbox_id, acted[0] - 1)
         if shared:
             break
-    return time
+    return found

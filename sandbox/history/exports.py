@@ -1,5 +1,7 @@
 """A sandbox as a file: the steps that replay to its present, or its objects as manifests."""
 
+from itertools import batched
+
 import msgspec
 from django.db.models import Q
 
@@ -40,9 +42,10 @@ def marks_of(sandbox: Sandbox, revision: int) -> Marks:
     entries = list(line.walk(sandbox.id, revision, acting, ("format", "action", "restores", "version")))[::-1]
     before = [restores or number - 1 for number, _, _, restores, _ in entries]
     rows = JournalEntry.objects.filter(sandbox=sandbox).values_list("revision", "clock", "turns", "busy")
-    wanted = {1, revision, *before}
     reached = {
-        number: (clock, turns, busy) for number, clock, turns, busy in rows.iterator() if number in wanted
+        number: (clock, turns, busy)
+        for wanted in batched({1, revision, *before}, line.REVISIONS_PER_QUERY, strict=False)
+        for number, clock, turns, busy in rows.filter(revision__in=wanted)
     }
     earlier = Prehistory.objects.filter(sandbox=sandbox).first()
     marks: Marks = [(*reached[1], None)]

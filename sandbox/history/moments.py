@@ -50,6 +50,7 @@ def _moments(sandbox: Sandbox, steps: list[Step], end: int) -> Iterator[Moment]:
     ).values_list("revision", "clock", "version")
     standing = {revision: _Standing(clock, version) for revision, clock, version in entries}
     surviving = line.spans(sandbox.id, sandbox.revision)
+    merges = list(line.merges(sandbox.id, ends[-1], end).values_list("revision", flat=True))
 
     def moment(revision: int, label: str) -> Moment:
         undone = not any(revision in span for span in surviving)
@@ -57,7 +58,9 @@ def _moments(sandbox: Sandbox, steps: list[Step], end: int) -> Iterator[Moment]:
 
     for step, last in zip(steps, ends, strict=False):
         if standing[last] != standing[step.last]:
-            yield moment(last, _ran_for(standing[last].clock - standing[step.last].clock))
+            label = _ran_for(standing[last].clock - standing[step.last].clock)
+            thinned = any(step.last < revision <= last for revision in merges)
+            yield moment(last, f"{label} (thinned to save space)" if thinned else label)
         yield moment(step.last, step.label)
 
 

@@ -28,6 +28,8 @@ def locate(sandbox: Sandbox, revision: int | None = None, now: int | None = None
         return _at_time(sandbox, now)
     if revision is not None and not 1 <= revision <= sandbox.revision:
         raise InputError(f"this sandbox has revisions 1 to {sandbox.revision}", field="revision")
+    if revision and not JournalEntry.objects.filter(sandbox=sandbox, revision=revision).exists():
+        raise journal.Thinned(revision)
     return Point(revision or sandbox.revision)
 
 
@@ -59,13 +61,23 @@ def present(sandbox_id: str) -> tuple[int, Simulation]:
 
 
 def beginning(sandbox: Sandbox) -> int:
-    """The earliest time in its history, which for a fork is when it was forked."""
+    """From when any time can be visited: since it was created or forked, or where thinned history ends."""
+    if (thinned := thinned_until(sandbox)) is not None:
+        return thinned
     return JournalEntry.objects.values_list("clock", flat=True).get(sandbox=sandbox, revision=1)
+
+
+def thinned_until(sandbox: Sandbox) -> int | None:
+    merges = line.walk(sandbox.id, sandbox.revision, Q(follows__isnull=False), ("clock",))
+    return next((clock for _, clock in merges), None)
 
 
 def _at_time(sandbox: Sandbox, now: int) -> Point:
     earliest, latest = beginning(sandbox), anchor.present(sandbox, time.time())
     if not earliest <= now <= latest:
-        raise InputError(f"this sandbox's history runs from {earliest} to {latest} milliseconds", field="now")
+        fault = f"this sandbox's history runs from {earliest} to {latest} milliseconds"
+        if now < earliest and thinned_until(sandbox) is not None:
+            fault += "; what came before was thinned to save space, so give a `revision` that history lists"
+        raise InputError(fault, field="now")
     revision, clock = next(line.walk(sandbox.id, sandbox.revision, Q(clock__lte=now), ("clock",)))
     return Point(revision, now if clock < now else None)

@@ -1,4 +1,4 @@
-"""Going back. The journal only grows, so a rewind is one more revision, which restores an earlier one."""
+"""Going back. Revisions only grow, so a rewind is one more revision, which restores an earlier one."""
 
 from typing import Any
 

@@ -19,6 +19,7 @@ _MOST_EVENTS_READ = 200_000
 _MOST_SAMPLES, _FEWEST_SAMPLES = 60, 4
 _WORK = 100_000  # objects copied for one chart
 _HORIZON, _LOOKING_SECONDS = 24 * HOUR, 3
+_THINNED = "Earlier time was thinned to save space. History still has every step."
 
 
 class Tick(msgspec.Struct, frozen=True):
@@ -45,12 +46,14 @@ def ticks(sandbox: Sandbox) -> list[Tick]:
         if e.at >= start
     ]
     taken = set(moments.steps_of(sandbox).values_list("last", flat=True)[:_MOST_MARKS])
-    steps = [
-        each for each in moments.page(sandbox, _MOST_MARKS)[0] if each.revision in taken and not each.undone
+    if past.thinned_until(sandbox) is not None:
+        found.append(Tick(start, "step", _THINNED))
+    found += [
+        Tick(each.now, "step", each.label)
+        for each in reversed(moments.page(sandbox, _MOST_MARKS)[0])
+        if each.revision in taken and not each.undone and each.now >= start
     ]
-    return sorted(
-        [*found, *(Tick(each.now, "step", each.label) for each in reversed(steps))], key=lambda each: each.at
-    )
+    return sorted(found, key=lambda each: each.at)
 
 
 def next_event_at(sandbox: Sandbox) -> int | None:

@@ -19,7 +19,7 @@ class Step(models.Model):
 
 
 class JournalEntry(Part):
-    """One commit. Entries are only ever appended, and the first holds the whole state."""
+    """One commit, or several that thinning has merged. The first entry holds the whole state."""
 
     pk = models.CompositePrimaryKey("sandbox", "revision")
     revision = models.BigIntegerField()
@@ -29,6 +29,7 @@ class JournalEntry(Part):
     turns = models.BigIntegerField(default=0)  # that the engine had taken
     busy = models.BooleanField(default=False)  # with more to do at this very moment
     restores = models.BigIntegerField(null=True)  # the revision that a rewind went back to
+    follows = models.BigIntegerField(null=True)  # the revision before it, if those between were merged in
     events = models.BinaryField(null=True)
     refused = models.BinaryField(null=True)  # the manifests that its action was refused for
     action = models.BinaryField(null=True)
@@ -40,6 +41,9 @@ class JournalEntry(Part):
             models.Index(name="entries_by_version", fields=["sandbox", "version", "revision"]),
             models.Index(
                 name="rewinds", fields=["sandbox", "revision"], condition=models.Q(restores__isnull=False)
+            ),
+            models.Index(
+                name="merges", fields=["sandbox", "revision"], condition=models.Q(follows__isnull=False)
             ),
         )
 
@@ -59,4 +63,8 @@ class Checkpoint(Part):
     pk = models.CompositePrimaryKey("sandbox", "revision")
     revision = models.BigIntegerField()
     format = models.SmallIntegerField()
+    weight = models.BigIntegerField(default=0)  # bytes, with the entries since the last; 0 once thinned
     state = models.BinaryField()
+
+    class Meta:
+        indexes = (models.Index(name="unthinned", fields=["sandbox", "weight"]),)

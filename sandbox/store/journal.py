@@ -1,4 +1,4 @@
-"""The past: an append-only journal of changes and events, with checkpoints to bound a replay."""
+"""The past: a journal of changes and events, with checkpoints to bound a replay."""
 
 from collections.abc import Callable, Iterator
 from compression import zstd
@@ -20,6 +20,7 @@ from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR, Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes, merged
+from sandbox.formats.errors import InputError
 from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
@@ -29,7 +30,7 @@ CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be wort
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
 EVENT_LIFETIME = HOUR  # the API server's default
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
-PACKED_FROM = 2**16  # bytes
+PACKED_FROM = 2**10  # bytes
 _PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
 
 
@@ -38,6 +39,15 @@ class UnknownFormat(Exception):
         super().__init__(
             f"This sandbox is stored in format {found}, and this version of kubesandbox reads format "
             f"{FORMAT}. Open it with the version that wrote it."
+        )
+
+
+class Thinned(InputError):
+    def __init__(self, revision: int) -> None:
+        super().__init__(
+            f"revision {revision} held only the passing of time, and was thinned out to save space; "
+            "the history lists the moments that are kept",
+            field="revision",
         )
 
 
@@ -59,18 +69,19 @@ def next_rows(
         version=sandbox.version,
         turns=changes.counters.turns,
         busy=(due := sim.next_due()) is not None and due <= sim.now,
-        changes=_packed(encoded),
-        events=_packed(encode(events)) if events else None,
+        changes=packed(encoded),
+        events=packed(encode(events)) if events else None,
     )
-    sandbox.journal_bytes += len(encoded) + ENTRY_OVERHEAD
+    sandbox.journal_bytes += len(encoded) + len(entry.events or b"") + ENTRY_OVERHEAD
     if sandbox.revision == 1 or sandbox.journal_bytes <= max(sandbox.checkpoint_bytes, CHECKPOINT_FLOOR):
         return [entry]
     state = encode(sim.snapshot())
+    checkpoint = Checkpoint(**stamp, weight=sandbox.journal_bytes + len(state), state=packed(state))
     sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
-    return [entry, Checkpoint(**stamp, state=_packed(state))]
+    return [entry, checkpoint]
 
 
-def _packed(data: bytes) -> bytes:
+def packed(data: bytes) -> bytes:
     """Pods repeat each other, so compressing them takes less time than writing them out."""
     return zstd.compress(data, level=1) if len(data) >= PACKED_FROM else data
 
@@ -87,20 +98,27 @@ def state_at(sandbox_id: str, revision: int) -> Changes:
 def _since_checkpoint(sandbox_id: str, revision: int) -> Iterator[Changes]:
     earlier = Checkpoint.objects.filter(sandbox=sandbox_id, revision__lte=revision)
     checkpoint = earlier.order_by("-revision").first()
+    # Fetched before the slow part, which leaves thinning next to no time to get in between.
+    later = _each_between(sandbox_id, checkpoint.revision if checkpoint else 0, revision)
     if checkpoint:
         yield decode_changes(readable(checkpoint.format, checkpoint.state))
-    yield from _each_between(sandbox_id, checkpoint.revision if checkpoint else 0, revision)
+    yield from later
 
 
 def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
+    """Raises Thinned if either revision is no longer kept."""
     return list(_each_between(sandbox_id, after, through))
 
 
 def _each_between(sandbox_id: str, after: int, through: int) -> Iterator[Changes]:
     """Decoded one at a time, so that rows which later entries replace need not all be in memory."""
     entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
-    for row in entries.order_by("revision").values_list("format", "changes"):
-        yield decode_changes(readable(*row))
+    rows = list(entries.order_by("revision").values_list("revision", "follows", "format", "changes"))
+    if rows and rows[0][1] not in (None, after):
+        raise Thinned(after)
+    if (rows[-1][0] if rows else after) < through:
+        raise Thinned(through)
+    return (decode_changes(readable(stored_format, changes)) for _, _, stored_format, changes in rows)
 
 
 def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:

@@ -7,12 +7,20 @@ from django.db.models import Q, QuerySet
 
 from sandbox.models import JournalEntry
 
+REVISIONS_PER_QUERY = 500
 _FIRST_PAGE, _LARGEST_PAGE = 4, 256
 
 
 def rewinds(sandbox_id: str, after: int, through: int) -> QuerySet[JournalEntry]:
     return JournalEntry.objects.filter(
         sandbox=sandbox_id, restores__isnull=False, revision__gt=after, revision__lte=through
+    )
+
+
+def merges(sandbox_id: str, after: int, through: int) -> QuerySet[JournalEntry]:
+    """The entries that stand for a stretch of thinned history."""
+    return JournalEntry.objects.filter(
+        sandbox=sandbox_id, follows__isnull=False, revision__gt=after, revision__lte=through
     )
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from heapq import merge
 from itertools import count
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from sandbox.engine.records import Pod, Resource, Template
 from sandbox.engine.state import Changes
@@ -77,14 +77,15 @@ class WatchCache:
             self._revision, self._clock = sandbox.revision, sandbox.clock
 
     def _fresh_start(self, revision: int) -> int | None:
-        """The revision to begin again from, if this cache is new, far behind, or there was a rewind."""
+        """The revision to begin again from, if this cache is new or far behind, or history has a break."""
         if self._revision and revision - self._revision <= 10 * REVISIONS_REPLAYED:
             after, start = self._revision, None
         else:
             after = start = max(1, revision - REVISIONS_REPLAYED)
         entries = JournalEntry.objects.filter(sandbox=self._sandbox_id, revision__range=(after + 1, revision))
-        rewind: int | None = entries.filter(restores__isnull=False).aggregate(last=Max("revision"))["last"]
-        return rewind or start
+        breaks = entries.filter(Q(restores__isnull=False) | Q(follows__isnull=False))
+        latest: int | None = breaks.aggregate(last=Max("revision"))["last"]
+        return latest or start
 
     def _load(self, revision: int) -> None:
         state = journal.state_at(self._sandbox_id, revision)

@@ -210,7 +210,7 @@ def test_a_refusal_goes_with_a_fork_and_not_with_an_undo(sandbox):
 def test_branches_part_at_the_first_action_on_either_even_between_revisions(sandbox):
     def origin_of(*sandboxes):
         sides = [branches.Branch("", stored(each), past.locate(stored(each))) for each in sandboxes]
-        return branches.origin(*sides, latest=min(side.sandbox.clock for side in sides))
+        return branches.origin(*sides)
 
     follow(sandbox, [{"apply": [node(), deployment()]}, {"run": {"seconds": 60}}, SCALE_UP])
     child = sandboxes.fork(stored(sandbox), now=30_000)
