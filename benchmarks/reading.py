@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable, Iterator
 from random import Random
 
-import yaml
-
 from benchmarks.rows import SLOW_REPEATS, Row, require
 from benchmarks.running import LARGE, fill
-from tests.live import PATIENCE, Client, Server, session
+from sandbox.kubeconfig import PREFIX
+from tests.live import PATIENCE, Client, Server
 from tests.manifests import deployment, pod
 
 
@@ -21,7 +20,7 @@ def reads(box: Client, size: str, repeats: int) -> Iterator[Row]:
     box.act(apply=[pod("huge", memory="1Ti")])
     box.act(drain={"name": "node-1"})
     box.run()
-    api = yaml.safe_load(box.request("GET", "kubeconfig/").text)["clusters"][0]["cluster"]["server"]
+    api = f"{box.server_url}{PREFIX}{box.id}"
     box.play(False)
     for work, read in _reads(box, api, before).items():
         row = Row(f"{work}: {size}")
@@ -34,7 +33,7 @@ def reads(box: Client, size: str, repeats: int) -> Iterator[Row]:
 
 def _reads(box: Client, api: str, before: int) -> dict[str, Callable[[], object]]:
     def listed(path: str, **query: object) -> object:
-        return session().get(f"{api}/api/v1/{path}", params=query).json()["items"]
+        return box.get(f"{api}/api/v1/{path}", **query)["items"]
 
     def post(path: str, **fields: object) -> dict[str, object]:
         return dict(box.call("POST", path, json=fields))
@@ -69,9 +68,9 @@ def _reads(box: Client, api: str, before: int) -> dict[str, Callable[[], object]
 
 def _watching(box: Client, api: str, size: str, repeats: int) -> Row:
     row, pods = Row(f"From an action until a watch reports it: {size}"), f"{api}/api/v1/pods"
-    version = session().get(pods, params={"limit": 1}).json()["metadata"]["resourceVersion"]
+    version = box.get(pods, limit=1)["metadata"]["resourceVersion"]
     query = {"watch": "true", "resourceVersion": version}
-    with session().get(pods, params=query, stream=True, timeout=PATIENCE) as watch:
+    with box.request("GET", pods, params=query, stream=True, timeout=PATIENCE) as watch:
         lines = watch.iter_lines(chunk_size=None)
         for number in range(repeats):
             with row.timing():

@@ -1,22 +1,25 @@
 """History as it is drawn: marks along a line, and one object's usage over time."""
 
+from itertools import pairwise
 from typing import Literal
 
 import msgspec
+from django.db.models import Q
 
 from sandbox.advice.types import Subject
-from sandbox.engine.actions import Until
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR
+from sandbox.engine.simulation import Simulation
 from sandbox.history import moments, past
-from sandbox.models import Sandbox
+from sandbox.models import Checkpoint, Sandbox
 from sandbox.picture.stories import Sample, sample
 from sandbox.slices import run_to_event
-from sandbox.store import journal
+from sandbox.store import journal, line
 
 _MOST_MARKS = 200
 _MOST_EVENTS_READ = 200_000
 _MOST_SAMPLES, _FEWEST_SAMPLES = 60, 4
+_ENOUGH_CHECKPOINTS = 20
 _WORK = 100_000  # objects copied for one chart
 _HORIZON, _LOOKING_SECONDS = 24 * HOUR, 3
 _THINNED = "Earlier time was thinned to save space. History still has every step."
@@ -65,23 +68,33 @@ def next_event_at(sandbox: Sandbox) -> int | None:
 
 
 def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
-    """At even intervals from the sandbox's beginning, and fewer of them in a large cluster."""
+    """From the sandbox's beginning, and fewer of them in a large cluster."""
     latest, sim = past.present(sandbox.id)
     sandbox.revision, start = latest, past.beginning(sandbox)
     count = min(
         max(_WORK // (len(sim.cluster.pods) + len(sim.cluster.resources)), _FEWEST_SAMPLES), _MOST_SAMPLES
     )
-    times = sorted({start + (sim.now - start) * n // count for n in range(count)} - {sim.now})
-    samples, revision, stored, running = [], 0, None, None
-    for at in times:
-        point = past.locate(sandbox, now=at)
-        if not stored or not running or point.revision != revision:
-            if stored and point.revision > revision:
-                for changes in journal.changes_between(sandbox.id, revision, point.revision):
-                    stored.catch_up(changes)
-            else:
-                stored = journal.load(sandbox.id, point.revision)
-            revision, running = point.revision, stored.fork()
-        running.run(Until(at))
+    samples, state, revision, running = [], None, 0, None
+    for point in _points(sandbox, start, sim.now, count):
+        if not running or point.revision != revision:
+            state = journal.state_at(sandbox.id, point.revision, (revision, state) if state else None)
+            revision, running = point.revision, Simulation.load([state])
+        past.run_on(running, point)
         samples.append(sample(running.cluster, subject))
     return [*samples, sample(sim.cluster, subject)]
+
+
+def _points(sandbox: Sandbox, start: int, end: int, count: int) -> list[past.Point]:
+    """At even intervals. A long history has enough checkpoints, which spare reading what lies between."""
+    checkpoints = Checkpoint.objects.filter(sandbox=sandbox).values("revision")
+    wanted = Q(revision__in=checkpoints, clock__gt=start, clock__lt=end)
+    stored = dict(line.walk(sandbox.id, sandbox.revision, wanted, ("clock",)))
+    times = sorted({start + (end - start) * n // count for n in range(count)} - {end})
+    points = []
+    for at, following in pairwise([*times, end]):
+        near = min((revision for revision, clock in stored.items() if at <= clock < following), default=None)
+        if near and at > start:
+            points.append(past.Point(near))
+        elif at == start or len(stored) < _ENOUGH_CHECKPOINTS:
+            points.append(past.Point(past.locate(sandbox, now=at).revision, at))
+    return points

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from sandbox.advice import health
-from sandbox.advice.advise import advise
 from sandbox.advice.attempts import subject_in
 from sandbox.advice.baseline import Baseline
 from sandbox.advice.imports import ImportReport
@@ -24,6 +23,7 @@ from sandbox.picture import draw, feed
 from sandbox.picture.cluster import workload_row
 from sandbox.picture.types import FeedItem, Picture, WorkloadRow
 from sandbox.report.ending import Performance
+lazy from sandbox.advice.advise import advise
 
 
 class StepOutcome(msgspec.Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from compression import zstd
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -90,8 +90,15 @@ def load(sandbox_id: str, revision: int) -> Simulation:
     return Simulation.load([state_at(sandbox_id, revision)])
 
 
-def state_at(sandbox_id: str, revision: int) -> Changes:
-    """A snapshot, for less than it costs to index one."""
+def state_at(sandbox_id: str, revision: int, known: tuple[int, Changes] | None = None) -> Changes:
+    """A snapshot, for less than it costs to index one. `known` is that of an earlier revision."""
+    if (
+        known
+        and not Checkpoint.objects.filter(
+            sandbox=sandbox_id, revision__range=(known[0] + 1, revision)
+        ).exists()
+    ):
+        return merged(chain([known[1]], _each_between(sandbox_id, known[0], revision)))
     return merged(_since_checkpoint(sandbox_id, revision))
 
 
