@@ -1,14 +1,14 @@
 """Two branches of history, in one sandbox or in forks of it, and the moment at which they parted."""
 
+from functools import cache
 from typing import NamedTuple
 
 from sandbox.advice.compare import compare
 from sandbox.advice.types import Answer
 from sandbox.engine.objects.durations import format_duration
-from sandbox.engine.simulation import Simulation
 from sandbox.history import past
 from sandbox.models import JournalEntry, Sandbox
-from sandbox.store import journal, line
+from sandbox.store import line
 
 
 class Branch(NamedTuple):
@@ -37,24 +37,23 @@ def name_for(sandbox: Sandbox, revision: int | None, now: int | None, *, own: bo
 
 
 def side_by_side(left: Branch, right: Branch) -> Answer:
-    one, other = past.load(left.sandbox, left.point), past.load(right.sandbox, right.point)
-    return compare(one, other, (left.name, right.name), origin(left, right))
+    load = cache(past.load)  # one side is often the other's origin
+    one, other = load(left.sandbox, left.point), load(right.sandbox, right.point)
+    parted = parting(left, right)
+    return compare(one, other, (left.name, right.name), load(*parted) if parted else None)
 
 
-def origin(left: Branch, right: Branch) -> Simulation | None:
-    """The last state that both went through, if they are related at all."""
+def parting(left: Branch, right: Branch) -> tuple[Sandbox, past.Point] | None:
+    """The last moment that both went through, if they are related at all."""
     lineages = _lineage(left), _lineage(right)
     shared = _last_shared(*lineages)
     if shared is None:
         return None
     # Past that revision, they still agree until someone acts on either, or one of them ends.
-    parted = min(_last_quiet(left, lineages[0], *shared), _last_quiet(right, lineages[1], *shared))
-    later = JournalEntry.objects.filter(sandbox=shared[0], revision=shared[1], clock__lt=parted.until)
-    if not later.exists():
-        return journal.load(*shared)
-    sim = journal.load(parted.sandbox_id, parted.revision)
-    past.run_on(sim, past.Point(parted.revision, parted.until))
-    return sim
+    quiet = min(_last_quiet(left, lineages[0], *shared), _last_quiet(right, lineages[1], *shared))
+    if JournalEntry.objects.filter(sandbox=shared[0], revision=shared[1], clock__lt=quiet.until).exists():
+        return Sandbox.objects.get(id=quiet.sandbox_id), past.Point(quiet.revision, quiet.until)
+    return Sandbox.objects.get(id=shared[0]), past.Point(shared[1])
 
 
 def _lineage(branch: Branch) -> list[_Stretch]:

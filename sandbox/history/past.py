@@ -1,12 +1,14 @@
 """Reading a sandbox as it was. Nothing here changes it."""
 
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
+from msgspec.structs import replace
 
 from sandbox.engine.actions import Until
 from sandbox.engine.simulation import Simulation
+from sandbox.engine.state import Changes
 from sandbox.formats.errors import InputError
 from sandbox.models import JournalEntry, Sandbox
 from sandbox.store import anchor, journal, line
@@ -81,3 +83,14 @@ def _at_time(sandbox: Sandbox, now: int) -> Point:
         raise InputError(fault, field="now")
     revision, clock = next(line.walk(sandbox.id, sandbox.revision, Q(clock__lte=now), ("clock",)))
     return Point(revision, now if clock < now else None)
+
+
+def difference(old: Changes, new: Changes) -> Changes:
+    """Ordinary changes, so that the object rows and other processes' engines follow as they always do."""
+    tables = [name for name in new.__struct_fields__ if name != "counters"]
+    return replace(new, **{name: _changed_rows(getattr(old, name), getattr(new, name)) for name in tables})
+
+
+def _changed_rows(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+    removed = {key: None for key in old if key not in new}
+    return removed | {key: row for key, row in new.items() if old.get(key) != row}

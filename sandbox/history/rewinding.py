@@ -1,12 +1,7 @@
 """Going back. Revisions only grow, so a rewind is one more revision, which restores an earlier one."""
 
-from typing import Any
-
-from msgspec.structs import replace
-
 from sandbox import runs
 from sandbox.engine.objects.durations import format_duration
-from sandbox.engine.state import Changes
 from sandbox.history import moments, past
 from sandbox.models import Sandbox, Step
 from sandbox.store import engines, journal, line
@@ -37,7 +32,7 @@ def last_undoable(sandbox: Sandbox) -> Step | None:
 
 def _restore(sandbox: Sandbox, point: past.Point, label: str = "") -> Step:
     turn = Turn(engines.take(sandbox), restores=point.revision)
-    changes = _difference(turn.sim.snapshot(), journal.state_at(sandbox.id, point.revision))
+    changes = past.difference(turn.sim.snapshot(), journal.state_at(sandbox.id, point.revision))
     step = begin_step(sandbox, turn, undoable=False)
     # No resourceVersion is used twice, and a list made after this is newer than any made before.
     changes.counters.version = sandbox.version + 1
@@ -51,14 +46,3 @@ def _restore(sandbox: Sandbox, point: past.Point, label: str = "") -> Step:
     runs.cancel_all(sandbox)
     commit(sandbox, turn)
     return step
-
-
-def _difference(old: Changes, new: Changes) -> Changes:
-    """Ordinary changes, so that the object rows and other processes' engines follow as they always do."""
-    tables = [name for name in new.__struct_fields__ if name != "counters"]
-    return replace(new, **{name: _changed_rows(getattr(old, name), getattr(new, name)) for name in tables})
-
-
-def _changed_rows(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
-    removed = {key: None for key in old if key not in new}
-    return removed | {key: row for key, row in new.items() if old.get(key) != row}

@@ -15,6 +15,7 @@ from sandbox.models import Checkpoint, Sandbox
 from sandbox.picture.stories import Sample, sample
 from sandbox.slices import run_to_event
 from sandbox.store import journal, line
+from sandbox.store.turns import reading
 
 _MOST_MARKS = 200
 _MOST_EVENTS_READ = 200_000
@@ -69,19 +70,17 @@ def next_event_at(sandbox: Sandbox) -> int | None:
 
 def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
     """From the sandbox's beginning, and fewer of them in a large cluster."""
-    latest, sim = past.present(sandbox.id)
-    sandbox.revision, start = latest, past.beginning(sandbox)
-    count = min(
-        max(_WORK // (len(sim.cluster.pods) + len(sim.cluster.resources)), _FEWEST_SAMPLES), _MOST_SAMPLES
-    )
-    samples, state, revision, running = [], None, 0, None
-    for point in _points(sandbox, start, sim.now, count):
-        if not running or point.revision != revision:
-            state = journal.state_at(sandbox.id, point.revision, (revision, state) if state else None)
-            revision, running = point.revision, Simulation.load([state])
-        past.run_on(running, point)
-        samples.append(sample(running.cluster, subject))
-    return [*samples, sample(sim.cluster, subject)]
+    with reading(sandbox.id) as (sandbox, sim):
+        last, size = sample(sim.cluster, subject), len(sim.cluster.pods) + len(sim.cluster.resources)
+    count = min(max(_WORK // size, _FEWEST_SAMPLES), _MOST_SAMPLES)
+    samples, known, sim = [], None, Simulation.load([])
+    for point in _points(sandbox, past.beginning(sandbox), sandbox.clock, count):
+        if not known or known[0] != point.revision:
+            known = point.revision, journal.state_at(sandbox.id, point.revision, known)
+            sim.catch_up(past.difference(sim.snapshot(), known[1]))
+        past.run_on(sim, point)
+        samples.append(sample(sim.cluster, subject))
+    return [*samples, last]
 
 
 def _points(sandbox: Sandbox, start: int, end: int, count: int) -> list[past.Point]:

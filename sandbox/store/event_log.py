@@ -20,6 +20,7 @@ class EventLog:
         self._sandbox_id, self._subject = sandbox_id, subject
         self._revision = 0
         self._collection = Collection(0)
+        self._earliest = ""  # no event was last seen before this
 
     def up_to(self, revision: int, version: int, now: int) -> Collection:
         if not self._revision:
@@ -38,18 +39,26 @@ class EventLog:
             revision__range=(self._revision + 1, revision),
             clock__gte=now - EVENT_LIFETIME,
         )
-        for version, stored_format, encoded in entries.order_by("revision").values_list(
-            "version", "format", "events"
-        ):
-            events = decode_events(journal.readable(stored_format, encoded)) if encoded else []
+        rows = entries.order_by("-revision").values_list("version", "format", "events")
+        batches, room = [], journal.MOST_LIVE_EVENTS
+        for version, stored_format, encoded in rows:
+            if encoded and room:
+                batches.append((version, decode_events(journal.readable(stored_format, encoded))[-room:]))
+                room -= len(batches[-1][1])
+        for version, events in reversed(batches):
             for new in self._objects(events, version):
                 self._collection.record(Change(version, new.key, self._collection.objects.get(new.key), new))
 
     def _expire(self, version: int, now: int) -> None:
         oldest = timestamp(now - EVENT_LIFETIME)
+        if oldest <= self._earliest:
+            return
+        self._earliest = timestamp(now)
         for key, stored in list(self._collection.objects.items()):
-            if _body(stored)["lastTimestamp"] < oldest:
+            if (last := _body(stored)["lastTimestamp"]) < oldest:
                 self._collection.record(Change(version, key, stored, None))
+            else:
+                self._earliest = min(self._earliest, last)
 
     def _objects(self, events: list[Event], version: int) -> Iterator[Stored]:
         for body in render_events(events):

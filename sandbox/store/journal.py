@@ -29,6 +29,7 @@ from sandbox.store import line
 CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
 EVENT_LIFETIME = HOUR  # the API server's default
+MOST_LIVE_EVENTS = 50_000  # as objects, the events of 150,000 new pods would take gigabytes
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
 PACKED_FROM = 2**10  # bytes
 _PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
@@ -131,12 +132,13 @@ def _each_between(sandbox_id: str, after: int, through: int) -> Iterator[Changes
 def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:
     """The events that an API server would still hold, oldest first."""
     oldest = now - EVENT_LIFETIME
-    batches = []
+    batches, count = [], 0
     for clock, encoded in _event_batches(sandbox_id, 0, revision):
-        if clock < oldest:
+        if clock < oldest or count >= MOST_LIVE_EVENTS:
             break
         batches.append(decode_events(encoded))
-    return [event for batch in reversed(batches) for event in batch if event.at >= oldest]
+        count += len(batches[-1])
+    return [event for batch in reversed(batches) for event in batch if event.at >= oldest][-MOST_LIVE_EVENTS:]
 
 
 def latest_feed(

@@ -2,8 +2,10 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -15,6 +17,7 @@ from sandbox.formats.documents import read_documents
 from sandbox.formats.player import play
 from sandbox.formats.scenarios import scenario_of
 from sandbox.formats.yaml_out import to_yaml
+from sandbox.store import journal
 from tests.engine.importing.exports import busy_cluster, export_of, with_env
 from tests.live import KUBESANDBOX, Client, Server
 from tests.manifests import crash_loop, deployment, manifest, node, pod
@@ -78,6 +81,9 @@ def test_nothing_secret_reaches_the_data_folder_or_an_export(tmp_path):
         assert len(box.objects("Pod")) == 3
         exports = [box.fork().request("GET", f"export/?of={of}").text for of in ("scenario", "manifests")]
         stored = [file.read_bytes().decode("latin-1") for file in tmp_path.iterdir()]
+    with closing(sqlite3.connect(tmp_path / "sandboxes.sqlite3")) as database:
+        rows = database.execute("SELECT format, changes FROM sandbox_journalentry")
+        stored += [journal.readable(*row).decode("latin-1") for row in rows]  # most are compressed
     assert not any("hunter2" in text for text in (*exports, *stored))
 
 

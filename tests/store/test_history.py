@@ -210,7 +210,8 @@ def test_a_refusal_goes_with_a_fork_and_not_with_an_undo(sandbox):
 def test_branches_part_at_the_first_action_on_either_even_between_revisions(sandbox):
     def origin_of(*sandboxes):
         sides = [branches.Branch("", stored(each), past.locate(stored(each))) for each in sandboxes]
-        return branches.origin(*sides)
+        parted = branches.parting(*sides)
+        return parted and past.load(*parted)
 
     follow(sandbox, [{"apply": [node(), deployment()]}, {"run": {"seconds": 60}}, SCALE_UP])
     child = sandboxes.fork(stored(sandbox), now=30_000)

@@ -12,6 +12,7 @@ from sandbox.formats.actions import read_action
 from sandbox.lessons import lessons
 from sandbox.store import engines, journal, objects, rows
 from sandbox.store.turns import Overtaken, changing, locked, reading
+from sandbox.store.watch_cache import WatchCache
 from tests.manifests import deployment, manifest, node, pod
 from tests.store.driving import (
     RESOURCE_MODELS,
@@ -176,3 +177,18 @@ def test_the_migrations_match_the_models(db):
 def test_the_openapi_schema_is_valid_and_complete(tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
     assert "StreamMessage" in (tmp_path / "schema.yaml").read_text()
+
+
+def test_only_the_latest_of_very_many_events_become_objects(sandbox, monkeypatch):
+    monkeypatch.setattr(journal, "MOST_LIVE_EVENTS", 5)
+    act(sandbox, apply=[node()])
+    following, fresh = WatchCache(sandbox.id), WatchCache(sandbox.id)
+    following.catch_up(stored(sandbox))
+    assert not following.listed("Event", following.version)
+    for name in ("early", "late"):
+        act(sandbox, apply=[deployment(name, 10)])
+        run(sandbox)
+    for cache in (following, fresh):
+        cache.catch_up(stored(sandbox))
+        keys = [each.key for each in cache.listed("Event", cache.version)]
+        assert len(keys) == 5 and all(key.startswith("default/late-") for key in keys)

@@ -117,7 +117,7 @@ def test_all_that_the_user_did_can_still_be_listed_visited_forked_and_replayed(b
     assert seen(replayed(busy)) == present(busy)
     for fork in forks:
         sides = [branches.Branch("", each, past.locate(each)) for each in (stored(busy), fork)]
-        assert branches.origin(*sides).now <= fork.clock
+        assert past.load(*branches.parting(*sides)).now <= fork.clock
     for revision, _, _ in random.sample(listed, 3):
         then = seen(Simulation.load([states[revision]]))
         fork = sandboxes.fork(stored(busy), revision)

@@ -59,13 +59,14 @@ def _drain(bench: Bench, node: str) -> _Turn:
     held = [pod for pod in pods if pod.entropy in left]
     inquest = Inquest(bench)
     obstacles += _budgets_holding(cluster, held)
-    drained = bench.take_back()
-    obstacles += [harm.sentence for harm in inquest.harms() if harm.key not in bare_pods]
-    bench.redo(drained)
+    if inquest.has_suspects:
+        drained = bench.take_back()
+        obstacles += [harm.sentence for harm in inquest.harms() if harm.key not in bare_pods]
+        bench.redo(drained)
     if not cordoned:
         bench.act(Patch(target, {"spec": {"unschedulable": None}}))
         bench.settle()
-        bench.keep()
+    bench.keep()
     return _Turn(node, len(pods) - len(held), obstacles)
 
 

@@ -73,6 +73,10 @@ class Inquest:
         for _, workload in sorted(owners.items()):
             self._examine(workload)
 
+    @property
+    def has_suspects(self) -> bool:
+        return bool(self._suspects)
+
     def _examine(self, workload: Resource) -> None:
         wanted, ready, _ = workloads.counts(workload)
         if workload.kind in SCALABLE and ready >= wanted:
