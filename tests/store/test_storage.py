@@ -190,5 +190,5 @@ def test_only_the_latest_of_very_many_events_become_objects(sandbox, monkeypatch
         run(sandbox)
     for cache in (following, fresh):
         cache.catch_up(stored(sandbox))
-        keys = [each.key for each in cache.listed("Event", cache.version)]
-        assert len(keys) == 5 and all(key.startswith("default/late-") for key in keys)
+        pods = {each.render()["involvedObject"]["name"] for each in cache.listed("Event", cache.version)}
+        assert len(pods) == 5 and all(name.startswith("late-") for name in pods)
