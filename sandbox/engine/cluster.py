@@ -30,6 +30,8 @@ class Controller(NamedTuple):
     sync: Callable[[Cluster, str], None] | None = None
     on_pod: PodWatcher | None = None
     on: tuple[tuple[str, Watcher], ...] = ()
+    on_pod_gone: PodWatcher | None = None  # for one that needs to hear no more than that
+    needs: str = ""  # until there is an object of this kind, it hears only of that kind and of pods that go
 
 
 class Cluster:
@@ -38,6 +40,7 @@ class Cluster:
         self.counters = counters
         self.pods = state.pods.rows
         self.resources = state.resources.rows
+        self._memos = state.memos.rows
         self.pod_index = PodIndex(self.pods)
         self.groups = self.pod_index.groups
         self.nodes = self.pod_index.nodes
@@ -48,17 +51,41 @@ class Cluster:
         state.resources.index = self._index_resource
         self.events: list[Event] = []
         self.controllers = {controller.name: controller for controller in controllers}
-        self.pod_watchers = [each.on_pod for each in self.controllers.values() if each.on_pod]
-        self.watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
+        self._list_watchers()
+
+    def add_controller(self, controller: Controller) -> None:
+        self.controllers[controller.name] = controller
+        self._list_watchers()
+
+    def remove_controller(self, controller: Controller) -> None:
+        del self.controllers[controller.name]
+        self._list_watchers()
+
+    def _list_watchers(self) -> None:
+        self._told_of_pods: list[PodWatcher] = []
+        self._told_of_going: list[PodWatcher] = []
+        self._watchers: dict[str, list[Watcher]] = {ANY_KIND: []}
         for controller in self.controllers.values():
+            idle = controller.needs and controller.needs not in self.index.by_kind
+            if controller.on_pod and not idle:
+                self._told_of_pods.append(controller.on_pod)
+            if on_going := controller.on_pod or controller.on_pod_gone:
+                self._told_of_going.append(on_going)
             for kind, watcher in controller.on:
-                self.watchers.setdefault(kind, []).append(watcher)
+                if not idle or kind == controller.needs:
+                    self._watchers.setdefault(kind, []).append(watcher)
 
     def _index_resource(self, key: str, old: Resource | None, new: Resource | None) -> None:
-        self.index.update(old, new)
-        if key.startswith("Node/"):
-            self.nodes.update(key.removeprefix("Node//"), new)
-        elif key.startswith("KubeSchedulerConfiguration/"):
+        subject = new or old
+        assert subject
+        kind = subject.kind
+        first = kind not in self.index.by_kind
+        self.index.update(subject, old, new)
+        if first or kind not in self.index.by_kind:
+            self._list_watchers()
+        if kind == "Node":
+            self.nodes.update(subject.name, new)
+        elif kind == "KubeSchedulerConfiguration":
             self.pod_index.set_profiles(read_profiles(new.body if new else {}))
 
     @property
@@ -95,10 +122,7 @@ class Cluster:
         return self.groups[template.id].shape if template.id in self.groups else PodShape(template)
 
     def pods_of(self, owner_uid: str) -> list[Pod]:
-        groups = self.pod_index.by_owner.get(owner_uid)
-        return (
-            sorted([pod for g in groups.values() for pod in g.pods.values()], key=by_serial) if groups else []
-        )
+        return sorted(self.pod_index.owned_by(owner_uid), key=by_serial)
 
     def pods_matching(self, namespace: str, selector: Selector) -> list[Pod]:
         groups = self.pod_index.matching(namespace, selector)
@@ -134,9 +158,9 @@ class Cluster:
         self._tell_watchers(old.kind, old, None)
 
     def _tell_watchers(self, kind: str, old: Resource | None, new: Resource | None) -> None:
-        for watcher in self.watchers.get(kind, ()):
+        for watcher in self._watchers.get(kind, ()):
             watcher(self, old, new)
-        for watcher in self.watchers[ANY_KIND]:
+        for watcher in self._watchers[ANY_KIND]:
             watcher(self, old, new)
 
     def put_pod(self, new: Pod, shape: PodShape | None = None) -> Pod:
@@ -153,7 +177,7 @@ class Cluster:
         if old and old.template != new.template:
             self._left_group(old)
             old = None
-        for watcher in self.pod_watchers:
+        for watcher in self._told_of_pods:
             watcher(self, old, new, shape)
         return new
 
@@ -165,19 +189,18 @@ class Cluster:
     def _left_group(self, old: Pod) -> None:
         """Watchers see a pod whose template changed as one pod going and another coming."""
         group = self.groups[old.template]
-        for watcher in self.pod_watchers:
+        for watcher in self._told_of_going:
             watcher(self, old, None, group.shape)
         if not group.pods:
             self.state.templates.put(old.template, None)
 
     def emit(self, subject: Pod | Resource, cause: Cause) -> None:
-        self.counters.version += 1  # an Event is an object too, and watches resume from it
+        counters = self.counters
+        counters.version += 1  # an Event is an object too, and watches resume from it
         if isinstance(subject, Pod):
-            self.events.append(Occurrence(self.counters.now, "Pod", subject.key, cause))
+            self.events.append(Occurrence(counters.now, "Pod", subject.key, cause))
         else:
-            self.events.append(
-                Occurrence(self.counters.now, subject.kind, subject.key.partition("/")[2], cause)
-            )
+            self.events.append(Occurrence(counters.now, subject.kind, subject.key.partition("/")[2], cause))
 
     # Controllers' queues, timers and memories
 
@@ -218,8 +241,8 @@ class Cluster:
         self.state.timers.put(f"{controller} {key}", None)
 
     def recall[M: Memo](self, memo: type[M], key: str) -> M | None:
-        found = self.state.memos.rows.get(f"{memo.__name__} {key}")
-        return found if isinstance(found, memo) else None
+        found = self._memos and self._memos.get(f"{memo.__name__} {key}")
+        return found if found and isinstance(found, memo) else None
 
     def remember(self, key: str, memo: Memo) -> None:
         """A memo under a resource's key is forgotten with that resource."""
@@ -227,4 +250,5 @@ class Cluster:
             self.state.memos.put(f"{type(memo).__name__} {key}", memo)
 
     def forget(self, memo: type[Memo], key: str) -> None:
-        self.state.memos.put(f"{memo.__name__} {key}", None)
+        if self._memos:
+            self.state.memos.put(f"{memo.__name__} {key}", None)

@@ -20,13 +20,10 @@ def sync(cluster: Cluster, key: str) -> None:
         cluster.remove(namespace)
 
 
-def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
-    if (
-        not new
-        and (namespace := cluster.get("Namespace", "", shape.namespace))
-        and namespace.deleted is not None
-    ):
+def _on_pod_gone(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape) -> None:
+    namespace = cluster.get("Namespace", "", shape.namespace)
+    if namespace and namespace.deleted is not None:
         cluster.wake(NAMESPACE.name, namespace.key)
 
 
-NAMESPACE = Controller("Namespace", sync, _on_pod)
+NAMESPACE = Controller("Namespace", sync, on_pod_gone=_on_pod_gone)

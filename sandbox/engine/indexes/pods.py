@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from math import inf
 
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
 from sandbox.engine.indexes.nodes import NodeTable
@@ -32,6 +33,7 @@ class PodIndex:
         self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
         self.rosters: dict[str, Roster] = {}  # by owner UID
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
+        self.peaks: dict[str, tuple[int, int]] = {}  # see kubelet/peaks.py; kept until a node's pods change
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
         self.nominations: dict[int, dict[str, str]] = {}  # the same pods' nodes, by template
@@ -78,6 +80,9 @@ class PodIndex:
         was_on = old.node if old and (old.phase == "Pending" or old.phase == "Running") else ""
         is_on = new.node if new and (new.phase == "Pending" or new.phase == "Running") else ""
         regrouped = not (old and new and old.template == new.template)
+        if self.peaks:
+            self.peaks.pop(was_on, None)
+            self.peaks.pop(is_on, None)
         if old:
             group = self.groups[old.template]
             if group.roster:
@@ -149,16 +154,22 @@ class PodIndex:
             heappop(heap)
         return None
 
-    def next_due(self) -> Pod | None:
+    def next_due(self, by: float = inf) -> Pod | None:
         """The pod whose kubelet has something to do soonest."""
         heap = self._due
-        while heap:
+        while heap and heap[0][0] <= by:
             due, serial, key = heap[0]
             pod = self._pods.get(key)
             if pod and pod.due == due and pod.serial == serial:
                 return pod
             heappop(heap)
         return None
+
+    def owned_by(self, uid: str) -> list[Pod]:
+        pods: list[Pod] = []
+        for group in self.by_owner[uid].values() if uid in self.by_owner else ():
+            pods += group.pods.values()
+        return pods
 
     def matching(self, namespace: str, selector: Selector) -> list[Group]:
         return [self.groups[key] for key in self._labels.matching(namespace, selector)]
