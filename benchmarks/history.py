@@ -1,11 +1,11 @@
 """The same work after some history, and after ten times as much."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from random import Random
 from statistics import median
 
 from benchmarks import workloads
+from benchmarks.memory import peak_mebibytes
 from benchmarks.rows import SLOW_REPEATS, Row, require
 from tests.live import Client, Server
 from tests.manifests import crash_loop, manifest, pod_spec
@@ -15,7 +15,7 @@ RUNS_PER_ROUND = 3
 _REPEATS = 5
 
 
-def busy(server: Server, random: Random) -> Client:
+def _busy(server: Server, random: Random) -> Client:
     """Ten nodes and 100 pods, with a crash loop and three CronJobs that run every minute."""
     box = Client.create(server.url, seed=random.getrandbits(32))
     brief = {
@@ -64,7 +64,7 @@ def _measure(server: Server, box: Client, random: Random) -> dict[str, Row]:
         for _ in range(_REPEATS):
             with rows[name].timing():
                 work()
-    rows["memory"] = Row("the server's peak memory", [_peak_mebibytes(server)], unit="MiB")
+    rows["memory"] = Row("the server's peak memory", [peak_mebibytes(server)], unit="MiB")
     rows["reopening"] = Row("the first picture after a restart")
     for _ in range(SLOW_REPEATS):
         server.stop()
@@ -74,13 +74,8 @@ def _measure(server: Server, box: Client, random: Random) -> dict[str, Row]:
     return rows
 
 
-def _peak_mebibytes(server: Server) -> float:
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
-
-
 def tenfold(server: Server, random: Random) -> Iterator[Row]:
-    box = busy(server, random)
+    box = _busy(server, random)
     _live(box, random, ROUNDS)
     short = _measure(server, box, random)
     _live(box, random, ROUNDS * (GROWTH - 1))

@@ -127,7 +127,8 @@ def _needed(sandbox_id: str, start: int, end: int) -> set[int]:
     rewinds = entries.filter(restores__isnull=False, restores__range=(start, end))
     forks = Sandbox.objects.filter(parent=sandbox_id, parent_revision__range=(start, end))
     return needed.union(
-        rewinds.values_list("restores", flat=True), forks.values_list("parent_revision", flat=True)
+        filter(None, rewinds.values_list("restores", flat=True)),
+        forks.values_list("parent_revision", flat=True),
     )
 
 
