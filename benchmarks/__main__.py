@@ -7,7 +7,21 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, day, hard, importing, kubectl, largest, page, race, running, tenfold, trace
+from benchmarks import (
+    advice,
+    day,
+    hard,
+    history,
+    importing,
+    kubectl,
+    largest,
+    page,
+    race,
+    reading,
+    running,
+    tenfold,
+    trace,
+)
 from benchmarks.rows import HEADER
 from benchmarks.workloads import HARD, LARGE, LARGEST, Size
 from tests.live import Server
@@ -29,8 +43,10 @@ GROUPS = {
     "small": running.small,
     "large": running.large,
     "page": page.largest,
+    "history": history.tenfold,
     "command-line": running.command_line,
     "import": importing.large_export,
+    "reading": reading.everything,
     "advice": advice.chapters,
     "plans": advice.plans,
     "questions": advice.questions,

@@ -1,24 +1,29 @@
 """History as it is drawn: marks along a line, and one object's usage over time."""
 
+from itertools import pairwise
 from typing import Literal
 
 import msgspec
+from django.db.models import Q
 
 from sandbox.advice.types import Subject
-from sandbox.engine.actions import Until
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR
+from sandbox.engine.simulation import Simulation
 from sandbox.history import moments, past
-from sandbox.models import Sandbox
+from sandbox.models import Checkpoint, Sandbox
 from sandbox.picture.stories import Sample, sample
 from sandbox.slices import run_to_event
-from sandbox.store import journal
+from sandbox.store import journal, line
+from sandbox.store.turns import reading
 
 _MOST_MARKS = 200
 _MOST_EVENTS_READ = 200_000
 _MOST_SAMPLES, _FEWEST_SAMPLES = 60, 4
+_ENOUGH_CHECKPOINTS = 20
 _WORK = 100_000  # objects copied for one chart
 _HORIZON, _LOOKING_SECONDS = 24 * HOUR, 3
+_THINNED = "Earlier time was thinned to save space. History still has every step."
 
 
 class Tick(msgspec.Struct, frozen=True):
@@ -45,12 +50,14 @@ def ticks(sandbox: Sandbox) -> list[Tick]:
         if e.at >= start
     ]
     taken = set(moments.steps_of(sandbox).values_list("last", flat=True)[:_MOST_MARKS])
-    steps = [
-        each for each in moments.page(sandbox, _MOST_MARKS)[0] if each.revision in taken and not each.undone
+    if past.thinned_until(sandbox) is not None:
+        found.append(Tick(start, "step", _THINNED))
+    found += [
+        Tick(each.now, "step", each.label)
+        for each in reversed(moments.page(sandbox, _MOST_MARKS)[0])
+        if each.revision in taken and not each.undone and each.now >= start
     ]
-    return sorted(
-        [*found, *(Tick(each.now, "step", each.label) for each in reversed(steps))], key=lambda each: each.at
-    )
+    return sorted(found, key=lambda each: each.at)
 
 
 def next_event_at(sandbox: Sandbox) -> int | None:
@@ -62,23 +69,31 @@ def next_event_at(sandbox: Sandbox) -> int | None:
 
 
 def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
-    """At even intervals from the sandbox's beginning, and fewer of them in a large cluster."""
-    latest, sim = past.present(sandbox.id)
-    sandbox.revision, start = latest, past.beginning(sandbox)
-    count = min(
-        max(_WORK // (len(sim.cluster.pods) + len(sim.cluster.resources)), _FEWEST_SAMPLES), _MOST_SAMPLES
-    )
-    times = sorted({start + (sim.now - start) * n // count for n in range(count)} - {sim.now})
-    samples, revision, stored, running = [], 0, None, None
-    for at in times:
-        point = past.locate(sandbox, now=at)
-        if not stored or not running or point.revision != revision:
-            if stored and point.revision > revision:
-                for changes in journal.changes_between(sandbox.id, revision, point.revision):
-                    stored.catch_up(changes)
-            else:
-                stored = journal.load(sandbox.id, point.revision)
-            revision, running = point.revision, stored.fork()
-        running.run(Until(at))
-        samples.append(sample(running.cluster, subject))
-    return [*samples, sample(sim.cluster, subject)]
+    """From the sandbox's beginning, and fewer of them in a large cluster."""
+    with reading(sandbox.id) as (sandbox, sim):
+        last, size = sample(sim.cluster, subject), len(sim.cluster.pods) + len(sim.cluster.resources)
+    count = min(max(_WORK // size, _FEWEST_SAMPLES), _MOST_SAMPLES)
+    samples, known, sim = [], None, Simulation.load([])
+    for point in _points(sandbox, past.beginning(sandbox), sandbox.clock, count):
+        if not known or known[0] != point.revision:
+            known = point.revision, journal.state_at(sandbox.id, point.revision, known)
+            sim.catch_up(past.difference(sim.snapshot(), known[1]))
+        past.run_on(sim, point)
+        samples.append(sample(sim.cluster, subject))
+    return [*samples, last]
+
+
+def _points(sandbox: Sandbox, start: int, end: int, count: int) -> list[past.Point]:
+    """At even intervals. A long history has enough checkpoints, which spare reading what lies between."""
+    checkpoints = Checkpoint.objects.filter(sandbox=sandbox).values("revision")
+    wanted = Q(revision__in=checkpoints, clock__gt=start, clock__lt=end)
+    stored = dict(line.walk(sandbox.id, sandbox.revision, wanted, ("clock",)))
+    times = sorted({start + (end - start) * n // count for n in range(count)} - {end})
+    points = []
+    for at, following in pairwise([*times, end]):
+        near = min((revision for revision, clock in stored.items() if at <= clock < following), default=None)
+        if near and at > start:
+            points.append(past.Point(near))
+        elif at == start or len(stored) < _ENOUGH_CHECKPOINTS:
+            points.append(past.Point(past.locate(sandbox, now=at).revision, at))
+    return points
