@@ -28,7 +28,11 @@ def take(sandbox: Sandbox) -> Simulation:
     if kept is None or kept.revision > sandbox.revision:
         return journal.load(sandbox.id, sandbox.revision)
     if kept.revision < sandbox.revision:
-        for changes in journal.changes_between(sandbox.id, kept.revision, sandbox.revision):
+        try:
+            missed = journal.changes_between(sandbox.id, kept.revision, sandbox.revision)
+        except journal.Thinned:
+            return journal.load(sandbox.id, sandbox.revision)
+        for changes in missed:
             kept.sim.catch_up(changes)
     return kept.sim
 

@@ -164,8 +164,12 @@ def test_nobody_follows_on_from_a_revision_that_is_gone(busy):
     pass_time(busy, 2)
     behind, cache = stored(busy), WatchCache(busy.id)
     cache.catch_up(behind)
+    elsewhere = journal.load(busy.id, behind.revision)
     pass_time(busy, 40)
     thin(busy)
+    latest = state(busy)
+    engines.keep(behind, elsewhere)  # the engine of a process that has been idle since
+    assert state(busy) == latest
     with pytest.raises(journal.Thinned):
         journal.changes_between(busy.id, behind.revision, stored(busy).revision)
     with pytest.raises(journal.Thinned):

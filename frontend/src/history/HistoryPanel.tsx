@@ -45,7 +45,7 @@ export function HistoryPanel() {
             ))}
           </ol>
           {history.next && (
-            <p class="hint">Showing the latest {MOMENTS_LISTED}. The timeline reaches the rest.</p>
+            <p class="hint">Showing the latest {MOMENTS_LISTED}.</p>
           )}
         </>
       ) : (
