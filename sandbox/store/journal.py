@@ -32,6 +32,8 @@ EVENT_LIFETIME = HOUR  # the API server's default
 MOST_LIVE_EVENTS = 50_000  # as objects, the events of 150,000 new pods would take gigabytes
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
 PACKED_FROM = 2**10  # bytes
+_POD_BYTES, _OBJECT_BYTES = 160, 900  # typical
+_LONGEST_REPLAY = 2.5  # times the size of the state
 _PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
 
 
@@ -74,12 +76,19 @@ def next_rows(
         events=packed(encode(events)) if events else None,
     )
     sandbox.journal_bytes += len(encoded) + len(entry.events or b"") + ENTRY_OVERHEAD
-    if sandbox.revision == 1 or sandbox.journal_bytes <= max(sandbox.checkpoint_bytes, CHECKPOINT_FLOOR):
+    if sandbox.revision == 1 or not _checkpoint_pays(sandbox, sim):
         return [entry]
     state = encode(sim.snapshot())
     checkpoint = Checkpoint(**stamp, weight=sandbox.journal_bytes + len(state), state=packed(state))
     sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
     return [entry, checkpoint]
+
+
+def _checkpoint_pays(sandbox: Sandbox, sim: Simulation) -> bool:
+    """While a cluster fills, its journal is little more than its state, which is not worth writing again."""
+    cluster, last, since = sim.cluster, sandbox.checkpoint_bytes, sandbox.journal_bytes
+    state = len(cluster.pods) * _POD_BYTES + (len(cluster.resources) + len(cluster.groups)) * _OBJECT_BYTES
+    return since > max(last, CHECKPOINT_FLOOR) and last + since > _LONGEST_REPLAY * state
 
 
 def packed(data: bytes) -> bytes:
