@@ -119,6 +119,7 @@ WORKER_POLL_SECONDS = 0.02 if REDIS_URL else 1.0
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_THROTTLE_CLASSES": ["api.rest.throttles.RoomForMore"],
     "DEFAULT_PARSER_CLASSES": ["api.rest.wire.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["api.rest.wire.JsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

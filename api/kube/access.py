@@ -2,6 +2,7 @@
 
 from api.kube.bodies import read_object
 from api.kube.call import Answer, Call, Request
+from api.kube.status import unauthorized
 from sandbox import playback
 from sandbox.engine.errors import ApiError
 from sandbox.kubeconfig import TOKEN_EXTRA, USER
@@ -18,7 +19,7 @@ def authenticate(request: Request) -> Token:
         secret = request.headers.get(f"impersonate-extra-{TOKEN_EXTRA}", "")
     token = tokens.find(request.sandbox_id, secret.strip())
     if token is None:
-        raise ApiError(401, "there is no such sandbox, or this token is not one of its own")
+        raise unauthorized()
     if request.headers.get("impersonate-user", USER) != USER:
         request.warnings.append("a sandbox has no users or RBAC, so impersonating someone changes nothing")
     return token

@@ -3,11 +3,13 @@
 from api.kube import access, binding, discovery, openapi, reads, removals
 from api.kube.call import Answer, Call, Request
 from api.kube.catalog import CONTAINER_SUBRESOURCES, Served, resolve
-from api.kube.status import method_not_allowed
+from api.kube.status import method_not_allowed, unauthorized
 from api.kube.watches import Watch
 from api.kube.writes import Write
 from sandbox.engine.errors import ApiError
 from sandbox.engine.render.metrics import API_VERSION as METRICS
+from sandbox.models import Token
+from sandbox.store import tokens
 from sandbox.store.watch_cache import WatchCache, cache_of
 
 _NO_CONTAINER = (
@@ -22,6 +24,17 @@ _ON_VIEWS = {"GET": "get", "PUT": "update", "PATCH": "patch"}
 def answer(request: Request) -> Answer | Watch:
     """Raises ApiError."""
     token = access.authenticate(request)
+    try:
+        return _answer(request, token)
+    except ApiError:
+        raise
+    except Exception:  # a call may fail in any way if its sandbox is deleted under it
+        if tokens.is_revoked(token):
+            raise unauthorized() from None
+        raise
+
+
+def _answer(request: Request, token: Token) -> Answer | Watch:
     sandbox = access.live_sandbox(request, token)
     steps = request.path.split("/")
     version_ends = {"api": 2, "apis": 3}.get(steps[0], len(steps))
@@ -47,7 +60,7 @@ def answer(request: Request) -> Answer | Watch:
         case "list":
             return reads.list_page(call, cache)
         case "watch":
-            return Watch(call, cache)
+            return Watch(call, cache, token)
     access.check_can_edit(token)
     return _write(call, verb, cache)
 

@@ -32,6 +32,10 @@ def success(**fields: object) -> Json:
     return _ENVELOPE | {"status": "Success", **fields}
 
 
+def unauthorized() -> ApiError:
+    return ApiError(401, "there is no such sandbox, or this token is not one of its own")
+
+
 def no_such_resource() -> ApiError:
     return ApiError(404, "the server could not find the requested resource", details={})
 

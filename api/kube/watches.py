@@ -11,10 +11,11 @@ from api.kube.call import Call
 from api.kube.following import Follower, following
 from api.kube.presenting import Presenter, in_full
 from api.kube.selection import Selection
-from api.kube.status import failure
+from api.kube.status import failure, unauthorized
 from api.kube.threads import in_thread
 from sandbox.engine.errors import ApiError
 from sandbox.engine.records import Json
+from sandbox.models import Token
 from sandbox.slices import stopping
 from sandbox.store.collection import Change, TooOld
 from sandbox.store.watch_cache import WatchCache
@@ -26,8 +27,8 @@ _END_OF_INITIAL_EVENTS = {"annotations": {"k8s.io/initial-events-end": "true"}}
 
 
 class Watch:
-    def __init__(self, call: Call, cache: WatchCache) -> None:
-        request = call.request
+    def __init__(self, call: Call, cache: WatchCache, token: Token) -> None:
+        request, self._token = call.request, token
         self._call, self._cache, self._kind = call, cache, call.address.kind.name
         self._selection = Selection(call.address, call.request.query)
         self._bookmarks = request.flag("allowWatchBookmarks")
@@ -40,18 +41,21 @@ class Watch:
     async def lines(self) -> AsyncGenerator[bytes]:
         yield self._opening
         try:
-            with following(self._call.sandbox, self._cache) as follower:
+            with following(self._call.sandbox, self._cache, self._token) as follower:
                 while self._goes_on(follower):
                     bookmark_at = min(time.monotonic() + BOOKMARK_EVERY_SECONDS, self._ends)
                     while time.monotonic() < bookmark_at and self._goes_on(follower):
                         yield await self._next_changes(follower)
                     if self._bookmarks:
                         yield self._bookmark({})
+                if self._token.digest in follower.revoked:
+                    yield _line("ERROR", failure(unauthorized()))
         except TooOld as error:
             yield _line("ERROR", failure(ApiError(410, str(error))))
 
     def _goes_on(self, follower: Follower) -> bool:
-        return time.monotonic() < self._ends and not stopping.is_set() and not follower.task.done()
+        cut_off = stopping.is_set() or follower.task.done() or self._token.digest in follower.revoked
+        return time.monotonic() < self._ends and not cut_off
 
     async def _next_changes(self, follower: Follower) -> bytes:
         self._call, self._cache = self._call._replace(sandbox=follower.sandbox), follower.cache

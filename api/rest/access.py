@@ -3,14 +3,17 @@
 from typing import Any
 
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.exceptions import APIException, AuthenticationFailed, NotAuthenticated
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from sandbox import playback
 from sandbox.models import Sandbox, Token
 from sandbox.store import tokens
+
+_UNKNOWN = "There is no such sandbox, or this token is not one of its own."
 
 
 class BearerToken(BaseAuthentication):
@@ -20,7 +23,7 @@ class BearerToken(BaseAuthentication):
             raise NotAuthenticated("Send one of the sandbox's tokens as `Authorization: Bearer TOKEN`.")
         token = tokens.find((request.parser_context or {})["kwargs"]["id"], secret.strip())
         if token is None:
-            raise AuthenticationFailed("There is no such sandbox, or this token is not one of its own.")
+            raise AuthenticationFailed(_UNKNOWN)
         playback.note_seen(token.sandbox)
         return None, token
 
@@ -35,6 +38,11 @@ class EditsNeedEditToken(BasePermission):
         return request.method in SAFE_METHODS or bool(view.token.can_edit)
 
 
+class NeedsEditToken(EditsNeedEditToken):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return bool(view.token.can_edit)
+
+
 class SandboxView(APIView):
     authentication_classes = (BearerToken,)
     permission_classes: tuple[type[BasePermission], ...] = (EditsNeedEditToken,)
@@ -47,3 +55,10 @@ class SandboxView(APIView):
     @property
     def sandbox(self) -> Sandbox:
         return self.token.sandbox
+
+    def handle_exception(self, error: Exception) -> Response:
+        # A call may fail in any way if its sandbox is deleted under it.
+        token = None if isinstance(error, APIException) else self.request.auth
+        if isinstance(token, Token) and tokens.is_revoked(token):
+            error = AuthenticationFailed(_UNKNOWN)
+        return super().handle_exception(error)

@@ -17,7 +17,6 @@ from sandbox.engine.records import Json
 from sandbox.formats.fields import Form, read_form
 from sandbox.history.recording import Draft, draft_of
 from sandbox.models import Lesson
-from sandbox.store import tokens
 
 
 class Taught(shapes.Answer):
@@ -30,10 +29,6 @@ class Attendance(Form, kw_only=True):
     student: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{16,64}$(?!\n)")]
     name: Annotated[str, Meta(pattern=shapes.ONE_LINE, max_length=40)] = ""
     vote: Annotated[int, Meta(ge=1, le=6)] | None = None
-
-
-class ViewAccess(shapes.Answer):
-    view_token: str
 
 
 class OwnLesson(SandboxView):
@@ -83,10 +78,3 @@ class Students(SandboxView):
         form = read_form(request.data, Attendance)
         classroom.attend(self.sandbox, form.student, form.name.strip(), form.vote)
         return Response(classroom.look(id, with_seats=self.token.can_edit))
-
-
-class ViewTokens(SandboxView):
-    @described("mintViewToken", ViewAccess, statuses=(201,))
-    def post(self, request: Request, id: str) -> Response:
-        """A new token that can only view."""
-        return Response(ViewAccess(tokens.mint(self.sandbox, can_edit=False)), status=201)

@@ -1,4 +1,4 @@
-"""The calls that only read a sandbox."""
+"""A sandbox as a whole, and the calls that only read one."""
 
 from django.conf import settings
 from rest_framework.exceptions import NotFound
@@ -10,6 +10,7 @@ from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
 from api.rest.wire import read_query
+from sandbox import deleting
 from sandbox.engine.events import Event
 from sandbox.engine.objects.selectors import Selector
 from sandbox.formats.errors import within
@@ -40,6 +41,12 @@ class Info(SandboxView):
             room=settings.ROOM_ADDRESS,
         )
         return Response(info)
+
+    @described("deleteSandbox", None, statuses=(204,))
+    def delete(self, request: Request, id: str) -> Response:
+        """Delete the sandbox for good, with its history and its tokens. Its forks stay."""
+        deleting.delete(id)
+        return Response(status=204)
 
 
 class Objects(SandboxView):

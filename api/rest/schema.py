@@ -27,7 +27,7 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
 def described[Handler: Callable[..., Any]](
     operation: str,
-    answer: Shape,
+    answer: Shape | None,
     *,
     body: Shape | None = None,
     query: type[msgspec.Struct] | None = None,
@@ -37,7 +37,7 @@ def described[Handler: Callable[..., Any]](
     answer_type: str = "application/json",
 ) -> Callable[[Handler], Handler]:
     responses: dict[Any, Any] = {
-        (status, answer_type): OpenApiResponse(_schema(answer), "Done.") for status in statuses
+        (status, answer_type): OpenApiResponse(answer and _schema(answer), "Done.") for status in statuses
     }
     responses["4XX"] = OpenApiResponse(_schema(Failure), "Refused.")
     return extend_schema(

@@ -3,7 +3,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from api.console.views import Console, ConsoleCompletions
 from api.kube.kubeconfig import Kubeconfig
-from api.rest import changes, classroom, exploring, files, fixes, history, inquiries, lessons, reads
+from api.rest import changes, classroom, exploring, files, fixes, history, inquiries, lessons, reads, tokens
 
 _sandbox = [
     path("", reads.Info.as_view()),
@@ -16,7 +16,8 @@ _sandbox = [
     path("lesson/draft/", classroom.LessonDraft.as_view()),
     path("challenge/", classroom.Challenge.as_view()),
     path("students/", classroom.Students.as_view()),
-    path("view-tokens/", classroom.ViewTokens.as_view()),
+    path("tokens/", tokens.Tokens.as_view()),
+    path("tokens/<slug:prefix>/", tokens.OneToken.as_view()),
     path("timeline/", exploring.Ticks.as_view()),
     path("timeline/next/", exploring.NextEvent.as_view()),
     path("story/", exploring.Stories.as_view()),

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from sandbox.engine.actions import Action, Goal, Progress, Result, Settled
+from sandbox.engine.admission.capacity import TooMuchWork, check_work
 from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import RunRequest
+from sandbox.formats.errors import InputError
 from sandbox.formats.expectations import Expectation, Verdict
 from sandbox.formats.scenarios import Scenario, Step
 
@@ -49,6 +51,10 @@ def reach(sim: Simulation, goal: Goal, pulse: Callable[[], None]) -> Progress:
 
     def keep_going() -> bool:
         pulse()
+        check_work(sim.cluster)
         return True
 
-    return sim.run(goal, keep_going)
+    try:
+        return sim.run(goal, keep_going)
+    except TooMuchWork as error:
+        raise InputError(str(error)) from None

@@ -74,11 +74,6 @@ def test_a_lesson_keeps_no_secret(box):
     assert kept.count('"Secret"') == 2 and "hunter2" not in kept
 
 
-def test_a_new_view_token_views_and_no_more(box):
-    viewer = box.using(box.call("POST", "view-tokens/")["viewToken"])
-    assert viewer.get()["canEdit"] is False
-
-
 def test_a_server_for_a_room_answers_to_the_address_that_it_gives_out(tmp_path):
     server = Server(tmp_path).start("--port", "0", "--room")
     try:

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from sandbox.engine.admission import pods as plugins
 from sandbox.engine.admission import queueing, quota
+from sandbox.engine.admission.capacity import check_room_for_pod
 from sandbox.engine.admission.charges import pod_charge
 from sandbox.engine.admission.defaults import for_pod
 from sandbox.engine.admission.habits import with_habits
-from sandbox.engine.admission.objects import MOST_PODS, check_namespace
+from sandbox.engine.admission.objects import check_namespace
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.cluster import Cluster
-from sandbox.engine.errors import ApiError, already_exists, conflict, forbidden
+from sandbox.engine.errors import ApiError, already_exists, conflict
 from sandbox.engine.events.kubelet import Stopping
 from sandbox.engine.events.workloads import JoinedQueue
 from sandbox.engine.identity import generated_name
@@ -64,8 +65,7 @@ class PodMaker:
             if name:
                 raise already_exists(POD, name)
             return self.create()
-        if len(cluster.pods) >= MOST_PODS:
-            raise forbidden(POD, given, f"a sandbox holds at most {MOST_PODS:,} pods")
+        check_room_for_pod(cluster, given)
         wait = self._charge_or_queue(shape, given) if self._quotas else None
         if wait:
             shape = self._queued_shape

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from sandbox.engine.admission.capacity import check_size
 from sandbox.engine.admission.validation import (
     autoscalers,
     companions,
@@ -78,3 +79,5 @@ def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: 
         _CHECKS[kind.name](problems, item, old)
     if problems:
         raise invalid(kind, name, problems)
+    if not metadata_only:
+        check_size(kind, item)

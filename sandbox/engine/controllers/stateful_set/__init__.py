@@ -14,6 +14,9 @@ from sandbox.engine.events.sets import MemberCreated, MemberDeleted, MemberRefus
 from sandbox.engine.indexes.rosters import POD_INDEX, POD_NAME, REVISION, Roster
 from sandbox.engine.records import Json, Pod, Resource
 
+_FEWEST_IN_VIEW = 63
+_MOST_CREATED = 5000  # in one sync
+
 
 def sync(cluster: Cluster, key: str) -> None:
     owner = cluster.resources.get(key)
@@ -47,13 +50,18 @@ class _Members:
 
     @property
     def roster(self) -> Roster:
-        return roster_of(self.cluster, self.owner).against(self.ordinals)
+        return roster_of(self.cluster, self.owner).against(self._in_view())
+
+    def _in_view(self) -> range:
+        """The first ordinals: all, or so many that some are vacant. The rest then cost no time or memory."""
+        taken = len(roster_of(self.cluster, self.owner).slots)
+        return self.ordinals[: max(2 ** (2 * taken).bit_length() - 1, _FEWEST_IN_VIEW)]
 
     def _pod(self, ordinal: int) -> Pod | None:
         return self.cluster.pods.get(f"{self.owner.namespace}/{self.owner.name}-{ordinal}")
 
     def _lagging(self) -> set[int]:
-        """The wanted ordinals that have no available pod."""
+        """The wanted ordinals whose pod is not available, and those in view that have none."""
         roster = self.roster
         ailing = unavailable(self.cluster, self.owner, roster).values()
         return roster.vacant.union([ordinal for ordinal in ailing if ordinal in self.ordinals])
@@ -87,10 +95,12 @@ class _Members:
 
     def _all_at_once(self) -> None:
         failure, end = None, self.ordinals.stop
-        lagging = sorted(self._lagging())
+        lagging, most = sorted(self._lagging()), len(self.cluster.pods) + _MOST_CREATED
         for ordinal in lagging:
             if ordinal >= end:
                 break
+            if len(self.cluster.pods) >= most and not failure:
+                return  # its new pods wake it again
             try:
                 self._tend(ordinal)
             except ApiError as error:
@@ -100,8 +110,9 @@ class _Members:
                 failure, end = failure or error, min(end, self.ordinals.start + batch_end)
         if failure:
             raise failure
-        for ordinal in sorted(self.roster.unwanted - {-1}, reverse=True):
-            self._delete(ordinal)
+        if not self.roster.vacant:
+            for ordinal in sorted(self.roster.unwanted - {-1}, reverse=True):
+                self._delete(ordinal)
 
     def _tend(self, ordinal: int) -> None:
         pod = self._pod(ordinal) if ordinal in self.roster.slots else None
@@ -148,7 +159,9 @@ class _Members:
         ]
         highest = max(outdated, default=-1)
         if highest >= max(self._lagging() | {self.ordinals.start + (self.partition or 0)}):
-            self._delete(highest)
+            slots, out_of_view = self.roster.slots, self.ordinals[len(self._in_view()) :]
+            if all(each in slots for each in range(max(highest, out_of_view.start), out_of_view.stop)):
+                self._delete(highest)
 
     def report(self) -> None:
         cluster, owner, roster = self.cluster, self.owner, self.roster
