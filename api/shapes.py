@@ -104,6 +104,7 @@ class SandboxInfo(Answer):
     can_edit: bool
     playback: Playback
     room: Annotated[str, Meta(description="The address for other computers, if the server has one.")]
+    kinds_with_pods: Annotated[tuple[str, ...], Meta(description="Those that have a story.")]
 
 
 class Results(Answer):

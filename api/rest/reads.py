@@ -12,6 +12,7 @@ from api.rest.schema import described
 from api.rest.wire import read_query
 from sandbox import deleting
 from sandbox.engine.events import Event
+from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.objects.selectors import Selector
 from sandbox.formats.errors import within
 from sandbox.formats.expectations import Verdict, read_expectation
@@ -39,6 +40,7 @@ class Info(SandboxView):
             can_edit=self.token.can_edit,
             playback=shapes.Playback.of(sandbox),
             room=settings.ROOM_ADDRESS,
+            kinds_with_pods=("Node", "Namespace", *WORKLOADS),
         )
         return Response(info)
 

@@ -36,7 +36,7 @@ class JsonRenderer(BaseRenderer):
         accepted_media_type: str | None = None,
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
-        return msgspec.json.encode(data)
+        return b"" if data is None else msgspec.json.encode(data)  # a 204 may have no body
 
 
 def decode_json(text: str) -> Any:

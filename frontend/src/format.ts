@@ -28,6 +28,9 @@ export function stopwatch(ms: number) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
 
+export const dateAndTime = (when: number | string) =>
+  new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** Leaves out the default namespace, as kubectl does. */
 export const qualified = ({ namespace, name }: { namespace: string; name: string }) =>
   namespace && namespace !== "default" ? `${namespace}/${name}` : name;

@@ -195,8 +195,20 @@ export class SandboxClient {
     return this.call<api.Classroom>("POST", "students/", seat);
   }
 
-  async mintViewToken() {
-    return (await this.call<{ viewToken: string }>("POST", "view-tokens/")).viewToken;
+  async tokens() {
+    return (await this.call<Listed<api.TokenInfo>>("GET", "tokens/")).results;
+  }
+
+  async mint(options: { canEdit: boolean }) {
+    return (await this.call<{ token: string }>("POST", "tokens/", options)).token;
+  }
+
+  revoke(prefix: string) {
+    return this.send("DELETE", `tokens/${prefix}/`);
+  }
+
+  delete() {
+    return this.send("DELETE", "");
   }
 
   compare(left: api.Side, right: api.Side) {

@@ -83,7 +83,8 @@ export interface paths {
         get: operations["getSandbox"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** @description Delete the sandbox for good, with its history and its tokens. Its forks stay. */
+        delete: operations["deleteSandbox"];
         options?: never;
         head?: never;
         patch?: never;
@@ -687,6 +688,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/tokens/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tokens that open this sandbox, oldest first. */
+        get: operations["listTokens"];
+        put?: never;
+        /** @description A new token, which by default can only view. */
+        post: operations["mintToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/tokens/{prefix}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Revoke a token. Its open streams and watches end. */
+        delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/undo/": {
         parameters: {
             query?: never;
@@ -715,23 +751,6 @@ export interface paths {
         get: operations["getUsage"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/sandboxes/{id}/view-tokens/": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** @description A new token that can only view. */
-        post: operations["mintViewToken"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1262,6 +1281,13 @@ export interface components {
             missingNamespaces: string[];
         };
         /**
+         * Minted
+         * @description Keep the token: the server stores only its digest.
+         */
+        Minted: {
+            token: string;
+        };
+        /**
          * Moment
          * @description `revision` and `now` are as it left the sandbox. `undone` means that a rewind has left it behind.
          */
@@ -1301,6 +1327,13 @@ export interface components {
             title?: string;
             /** @default  */
             lesson?: string;
+        };
+        /** NewToken */
+        NewToken: {
+            /** @default false */
+            canEdit?: boolean;
+            /** @default  */
+            label?: string;
         };
         /** NodeRow */
         NodeRow: {
@@ -1618,6 +1651,8 @@ export interface components {
             playback: components["schemas"]["Playback"];
             /** @description The address for other computers, if the server has one. */
             room: string;
+            /** @description Those that have a story. */
+            kindsWithPods: string[];
         };
         /** Seat */
         Seat: {
@@ -1770,6 +1805,21 @@ export interface components {
             actions: Record<string, unknown>[];
         };
         /**
+         * TokenInfo
+         * @description `prefix` is the token's first characters. `used` is when it was last used, to the hour.
+         */
+        TokenInfo: {
+            prefix: string;
+            canEdit: boolean;
+            label: string;
+            created: string;
+            used: string | null;
+        };
+        /** TokenList */
+        TokenList: {
+            results: components["schemas"]["TokenInfo"][];
+        };
+        /**
          * Totals
          * @description Counts over the whole cluster, since the lists are cut short in a large one.
          */
@@ -1800,10 +1850,6 @@ export interface components {
             holds: boolean;
             wanted: string;
             seen: string;
-        };
-        /** ViewAccess */
-        ViewAccess: {
-            viewToken: string;
         };
         /**
          * Vocabulary
@@ -2002,6 +2048,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SandboxInfo"];
                 };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. */
             "4XX": {
@@ -3356,6 +3431,102 @@ export interface operations {
             };
         };
     };
+    listTokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    mintToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Minted"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revokeToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                prefix: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     undo: {
         parameters: {
             query?: never;
@@ -3409,37 +3580,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Samples"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Failure"];
-                };
-            };
-        };
-    };
-    mintViewToken: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ViewAccess"];
                 };
             };
             /** @description Refused. */

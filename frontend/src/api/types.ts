@@ -18,6 +18,7 @@ export type Curve = PodMark["usage"];
 export type Playback = Schemas["Playback"];
 export type SandboxInfo = Schemas["SandboxInfo"];
 export type Access = Schemas["Access"];
+export type TokenInfo = Schemas["TokenInfo"];
 export type LessonSummary = Schemas["LessonSummary"];
 export type Verdict = Schemas["Verdict"];
 export type RunInfo = Schemas["RunInfo"];

@@ -14,22 +14,12 @@ import { PanelHeader } from "./PanelHeader";
 import { NodeTools, ObjectTools } from "./Tools";
 import { UsageTab } from "./UsageTab";
 
-const WITH_PODS = [
-  "Node",
-  "Namespace",
-  "Deployment",
-  "ReplicaSet",
-  "StatefulSet",
-  "DaemonSet",
-  "Job",
-  "CronJob",
-];
 const PODS_AT_FIRST = 8;
 
 export function ObjectPanel({ object }: { object: ObjectRef }) {
   const { client, info, revision } = useSession();
   const node = useNodeRow(object.kind === "Node" ? object.name : null);
-  const hasPods = WITH_PODS.includes(object.kind);
+  const hasPods = info.kindsWithPods.includes(object.kind);
   const tabs = hasPods ? ["Story", "Usage", "Events", "YAML"] : ["YAML", "Events"];
   const [tab, setTab] = useState(tabs[0]);
   const { value: story, error } = useLoaded(

@@ -93,8 +93,8 @@ function Denied() {
     <Interlude>
       <h1>This link does not open a sandbox</h1>
       <p>
-        It may have lost the part after <code>#</code>, or the sandbox may be gone. On the machine that runs
-        the server, <code>kubesandbox list</code> prints a fresh link to each one.
+        It may have lost the part after <code>#</code> or been revoked, or the sandbox may be gone. On the
+        machine that runs the server, <code>kubesandbox list</code> prints a fresh link to each one.
       </p>
       <Link class="button primary" href="/">
         Go to the start page

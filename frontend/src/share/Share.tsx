@@ -10,6 +10,7 @@ import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
 import { useLoaded } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
+import { Access } from "./Access";
 import { saveImage } from "./image";
 import { LessonShare } from "./LessonShare";
 import { LinkField } from "./LinkField";
@@ -19,10 +20,13 @@ const WAYS = [
   ["links", "Links"],
   ["files", "Files"],
   ["lesson", "As a lesson"],
+  ["access", "Access"],
 ] as const;
 
 export function ShareButton({ lesson }: { lesson?: Lesson }) {
   const [way, setWay] = useState<(typeof WAYS)[number][0] | null>(null);
+  const { canEdit } = useSession().info;
+  const ways = WAYS.filter(([name]) => canEdit || name !== "access");
   const close = () => setWay(null);
   return (
     <>
@@ -31,11 +35,12 @@ export function ShareButton({ lesson }: { lesson?: Lesson }) {
       </Button>
       {way && (
         <Dialog title="Share this sandbox" onClose={close}>
-          <Choice label="How" options={WAYS} value={way} onChoose={setWay} />
+          <Choice label="How" options={ways} value={way} onChoose={setWay} />
           {way === "links" && <Links />}
           {way === "files" && <Files />}
           {way === "lesson" && lesson && <PlayedLesson lesson={lesson} />}
           {way === "lesson" && <Recording onStart={close} />}
+          {way === "access" && <Access />}
         </Dialog>
       )}
     </>

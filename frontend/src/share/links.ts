@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { sandboxPath } from "../router";
 import { useSession, type Session } from "../session/session";
@@ -11,24 +12,38 @@ export const isLocal = (link: string) => LOOPBACK.includes(new URL(link).hostnam
 /** Where other computers find this server. */
 export const publicOrigin = ({ info }: Session) => (isLocal(location.href) && info.room) || location.origin;
 
-const minted = new WeakMap<Session, Promise<string>>();
+/** Counts the links that this tab has revoked, so that whatever shows one looks again. */
+export const revocations = signal(0);
 
-/** The server keeps only tokens' hashes, so a browser that has no view token asks for a new one. */
-async function viewTokenOf(session: Session) {
-  const { client, info } = session;
-  if (!info.canEdit) return client.token;
+const latest = new WeakMap<Session, Promise<string | undefined>>();
+
+/** The server keeps only tokens' hashes, so a browser that has no valid view token asks for a new one. */
+async function validViewToken({ client }: Session, earlier?: string) {
   const known = recall(client.id);
-  if (known?.viewToken) return known.viewToken;
-  const minting = minted.get(session) ?? client.mintViewToken();
-  minted.set(session, minting);
-  const viewToken = await minting;
+  const kept = known?.viewToken ?? earlier;
+  if (kept && (await client.tokens()).some(({ prefix }) => kept.startsWith(prefix))) return kept;
+  const viewToken = await client.mint({ canEdit: false });
   if (known) remember({ ...known, viewToken });
   return viewToken;
+}
+
+/** One at a time, so that two parts of the page do not mint one each. */
+async function viewTokenOf(session: Session) {
+  if (!session.info.canEdit) return session.client.token;
+  const token = Promise.resolve(latest.get(session)).then((earlier) => validViewToken(session, earlier));
+  latest.set(
+    session,
+    token.catch(() => undefined),
+  );
+  return token;
 }
 
 export function useViewLink() {
   const session = useSession();
   const [token, setToken] = useState<string | null>(null);
-  useEffect(() => void attempt(async () => setToken(await viewTokenOf(session))), [session]);
+  useEffect(
+    () => void attempt(async () => setToken(await viewTokenOf(session))),
+    [session, revocations.value],
+  );
   return token && publicOrigin(session) + sandboxPath(session.client.id, token);
 }

@@ -10,6 +10,7 @@ import { Button, IconButton, Link } from "../ui/Button";
 import { useLoaded, useTitle } from "../ui/hooks";
 import { attempt } from "../ui/Notices";
 import { Alarm, Loading, Ticked } from "../ui/Text";
+import { dateAndTime } from "../format";
 import { Diagram } from "./Diagram";
 import { solvedLessons } from "./solved";
 import { openEmptyCluster, openEviction, openFiles, openForPasting, openLesson, READY_MADE } from "./launch";
@@ -112,7 +113,7 @@ function RecentSandboxes() {
             <Link href={sandboxPath(id, token)}>
               <strong class="clip">{title}</strong>
               <span class="hint">
-                {new Date(openedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
+                {dateAndTime(openedAt)}
                 {!canEdit && " · view only"}
               </span>
             </Link>
