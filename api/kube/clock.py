@@ -18,6 +18,7 @@ _STAMPS = {
     "lastScheduleTime", "lastSuccessfulTime", "lastTimestamp", "lastTransitionTime", "lastUpdateTime",
     "startTime", "startedAt", "timeAdded", "timestamp",
 }  # fmt: skip
+_LONGEST_STAMP = 64
 _FREE_KEYS = ("labels", "annotations")  # where users may use those names for text of their own
 _STAMPED_THROUGHOUT = ("Event", "Node", "NodeMetrics", "PodMetrics")
 
@@ -64,7 +65,7 @@ def _within(value: Any, seconds: int) -> Any:
     copy = dict(value)
     for field, inner in value.items():
         if type(inner) is str:
-            if field in _STAMPS:
+            if field in _STAMPS and len(inner) <= _LONGEST_STAMP:
                 copy[field] = _later(inner, seconds)
         elif inner and field not in _FREE_KEYS:
             copy[field] = _within(inner, seconds)

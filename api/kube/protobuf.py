@@ -25,7 +25,7 @@ def decode(body: bytes) -> Json:
         envelope = _MESSAGES["k8s.io.apimachinery.pkg.runtime.Unknown"].FromString(body.removeprefix(_MAGIC))
         api_version, kind = str(envelope.typeMeta.apiVersion), str(envelope.typeMeta.kind)
         item = _as_json(_message_for(api_version, kind).FromString(envelope.raw))
-    except (DecodeError, OverflowError) as error:
+    except (DecodeError, OverflowError, UnicodeDecodeError) as error:
         raise ApiError(400, f"the body of the request is not valid protobuf: {error}") from None
     return {"apiVersion": api_version, "kind": kind, **item}
 
@@ -46,7 +46,7 @@ def _as_json(message: Any) -> Json:
     for field, raw in message.ListFields():
         name, _, option = field.json_name.partition(",")
         if field.message_type and field.message_type.GetOptions().map_entry:
-            value: Any = {key: _value(raw[key]) for key in sorted(raw)}
+            value: Any = {key: _value(raw[key]) for key in sorted(raw, key=str)}
         else:
             value = [_value(each) for each in raw] if field.is_repeated else _value(raw)
         if option == "inline":

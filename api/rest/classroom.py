@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
+from api.rest.wire import SmallJsonParser
 from sandbox import classroom
 from sandbox.advice.challenges import Judgement
 from sandbox.classroom import Classroom, Place
@@ -47,6 +48,8 @@ class OwnLesson(SandboxView):
 
 
 class LessonPlace(SandboxView):
+    parser_classes = (SmallJsonParser,)
+
     @described("setPlace", Place, body=Place)
     def put(self, request: Request, id: str) -> Response:
         """Note how far the lesson has been played, for everyone who follows."""

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
-from api.rest.wire import read_query
+from api.rest.wire import SmallJsonParser, read_query
 from sandbox.advice.attempts import subject_named
 from sandbox.advice.checking import Fault, faults_in
 from sandbox.advice.commands import kubectl
@@ -114,6 +114,7 @@ class Usage(SandboxView):
 
 
 class Spelling(SandboxView):
+    parser_classes = (SmallJsonParser,)
     permission_classes = ()
 
     @described("spell", Spelled, body=ToSpell)
@@ -158,6 +159,8 @@ class Fields(APIView):
 
 
 class AsYaml(APIView):
+    parser_classes = (SmallJsonParser,)
+
     @described("toYaml", shapes.Text, body={"type": "object", "additionalProperties": True})
     def post(self, request: Request) -> Response:
         """The body as YAML, such as a scenario for a file."""

@@ -8,11 +8,12 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from sandbox.formats.documents import read_text
+from sandbox.formats.documents import as_text, read_text
 from sandbox.formats.errors import InputError, within
 from sandbox.formats.fields import Form, parsed, read_form
-from sandbox.formats.limits import TOO_DEEP
+from sandbox.formats.limits import TOO_DEEP, check_density
 
+_SMALL = 4 * 2**20
 _NUMBERS = frozenset({"limit", "revision", "now", "before"})
 
 
@@ -23,6 +24,18 @@ class JsonParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         return decode_json(read_text(stream))
+
+
+class SmallJsonParser(JsonParser):
+    """For bodies that are slow to work on, or that are sent on to every viewer."""
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        body = stream.read(_SMALL + 1)
+        if len(body) > _SMALL:
+            raise InputError(f"this call takes at most {_SMALL // 2**20} MiB")
+        return decode_json(as_text(body))
 
 
 class JsonRenderer(BaseRenderer):
@@ -40,6 +53,7 @@ class JsonRenderer(BaseRenderer):
 
 
 def decode_json(text: str) -> Any:
+    check_density(text)
     try:
         return msgspec.json.decode(text)
     except msgspec.DecodeError as error:

@@ -5,7 +5,9 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression.zstd import ZstdError
 from functools import partial
+from lzma import LZMAError
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
@@ -22,6 +24,8 @@ _MAY_BE_USAGE = (".csv", ".tsv", ".txt")
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".zip")
 _BUNDLE = "cluster-resources"
 _MOST_MEMBERS = 200_000
+_OF_DECOMPRESSORS = (zlib.error, LZMAError, ZstdError, OSError, EOFError)
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, *_OF_DECOMPRESSORS, RuntimeError, ValueError, OverflowError)
 _IN_A_BUNDLE = {
     "pvs": "PersistentVolume",
     "pvcs": "PersistentVolumeClaim",
@@ -63,7 +67,7 @@ def read_archive(name: str, data: bytes, allowance: AliasAllowance, most: int = 
     """Nothing is unpacked to disk, and no more than `most` bytes into memory."""
     try:
         return sorted(read_entries(_members(name, data, most), allowance, most), key=lambda each: each.name)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise InputError(f"this archive cannot be read: {error}", file=name) from None
 
 

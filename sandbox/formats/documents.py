@@ -11,7 +11,7 @@ from itertools import islice
 from typing import IO, Any
 
 from sandbox.formats.errors import InputError
-from sandbox.formats.limits import MAX_BYTES, TOO_LARGE, AliasAllowance, plain_copy
+from sandbox.formats.limits import MAX_BYTES, TOO_LARGE, AliasAllowance, check_density, plain_copy
 from sandbox.formats.yaml_in import load_yaml, locate
 
 _SEPARATOR = re.compile(r"^\ufeff?---(.*)\n?", re.MULTILINE)
@@ -61,9 +61,11 @@ def read_documents(text: str, allowance: AliasAllowance | None = None) -> list[D
     """All that are not empty."""
     if len(text) > MAX_BYTES:
         raise InputError(TOO_LARGE)
+    text = io.StringIO(text, newline=None).read()
+    check_density(text)
     allowance = allowance or AliasAllowance()
     documents: list[Document] = []
-    for part, lines_before in _split(io.StringIO(text, newline=None).read()):
+    for part, lines_before in _split(text):
         try:
             _check_indentation(part)
             documents += _as_json(part, lines_before) or [

@@ -18,6 +18,9 @@ TOO_LARGE = f"the input is larger than {MAX_BYTES // 2**20} MiB"
 TOO_DEEP = f"the data is nested more than {MAX_DEPTH} levels deep"
 NOT_FINITE = "JSON has no infinity or NaN; put the value in quotes if it is text"
 
+_VALUE_MARKS = ("[", "{", ",", "\n", "- ")
+_VALUES_ALWAYS_READ = 2_000_000
+_LEAST_CHARACTERS_PER_VALUE = 6
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -31,6 +34,13 @@ class AliasAllowance:
         self._left -= values
         if self._left < 0:
             raise InputError(f"aliases expand to more than {MAX_ALIASED_VALUES:,} values")
+
+
+def check_density(text: str) -> None:
+    """Before it is parsed. Text such as `[[],[],…]` takes many times the memory that real data does."""
+    most = max(len(text) // _LEAST_CHARACTERS_PER_VALUE, _VALUES_ALWAYS_READ)
+    if len(text) > most and sum(map(text.count, _VALUE_MARKS)) > most:
+        raise InputError(f"the input has more than {most:,} values, which is too many for its size")
 
 
 def plain_copy(value: Any, depth: int = 0) -> Any:

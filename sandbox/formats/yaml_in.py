@@ -32,6 +32,7 @@ _TAGGED_TYPES = {
     f"{_STANDARD}float": (int, float),
 }
 _MERGE = object()  # the key `<<`
+_LONGEST_LOCATED = 4 * 2**20  # finding a place takes 40 times the text's size in memory
 
 
 def load_yaml(text: str, allowance: AliasAllowance) -> Any:
@@ -114,8 +115,10 @@ def _expand(
 
 def locate(text: str, path: FieldPath) -> tuple[int, int]:
     """The line and column of a field, or of the nearest thing around it that the text spells out."""
+    if len(text) > _LONGEST_LOCATED:
+        return 1, 1
     try:
-        node: Any = yaml.compose(text, yaml.CSafeLoader)
+        node: Any = yaml.compose(text.encode(errors="replace"), yaml.CSafeLoader)
     except yaml.YAMLError:  # some JSON is not YAML
         return 1, 1
     mark = node.start_mark

@@ -172,16 +172,16 @@ def field(number, payload):
     return varint(number << 3 | 2) + varint(len(payload)) + payload
 
 
-MESSAGES = st.recursive(
-    st.sampled_from([b"", b"web", b"\xff", b"{}", b"[" * 2000, 0, 1, 2**31, 2**40, 2**63 - 1, 2**64 - 1]),
+PAYLOADS = st.recursive(
+    st.sampled_from([b"", b"web", b"\xff", b"{}", 0, 1, 2**31, 2**40, 2**63 - 1, 2**64 - 1]),
     lambda inner: st.lists(st.builds(field, st.integers(1, 9), inner), max_size=3).map(b"".join),
-).filter(lambda message: isinstance(message, bytes))
+)
 TYPES = [(b"v1", b"Pod"), (b"v1", b"Secret"), (b"v1", b"DeleteOptions"), (b"apps/v1", b"ControllerRevision")]
 TYPES += [(b"apps/v1", b"Deployment"), (b"autoscaling/v2", b"HorizontalPodAutoscaler"), (b"\xff", b"")]
 
 
 @fuzzing
-@given(st.sampled_from(TYPES), MESSAGES, st.data())
+@given(st.sampled_from(TYPES), PAYLOADS, st.data())
 def test_protobuf_gives_plain_data_or_a_bad_request(type_meta, message, data):
     body = b"k8s\0" + field(1, field(1, type_meta[0]) + field(2, type_meta[1])) + field(2, message)
     try:

@@ -37,10 +37,13 @@ def _refusal(kind: Kind, name: str, why: str) -> ApiError:
     return forbidden(kind, name, f"{why} (a limit of kubesandbox, not of Kubernetes)")
 
 
-def check_size(kind: Kind, item: Json) -> None:
-    """For a valid object. A count is refused even if a quota would hold it down, and never lowered."""
+def check_size(item: Json) -> None:
     if len(msgspec.msgpack.encode(item)) > LARGEST_OBJECT:
         raise ApiError(413, f"Request entity too large: limit is {LARGEST_OBJECT}")
+
+
+def check_counts(kind: Kind, item: Json) -> None:
+    """For a valid object. A count is refused even if a quota would hold it down, and never lowered."""
     for what, count in _pod_counts(kind.name, item).items():
         if count > MOST_PODS:
             why = f"{what} is {count:,}, and a sandbox holds at most {MOST_PODS:,} pods"

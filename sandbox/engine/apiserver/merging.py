@@ -1,5 +1,6 @@
 """Strategic merge patches, and the patch that `kubectl apply` works out. Inputs are never changed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sandbox.engine.admission.validation.fields import Problems
@@ -25,7 +26,7 @@ def merge(current: Json, patch: Json, type_name: str) -> Json:
     retained = patch.get("$retainKeys")
     result = {} if patch.get("$patch") == "replace" else dict(current)
     if isinstance(retained, list):
-        result = {field: value for field, value in result.items() if field in retained}
+        result = {field: result[field] for field in _among(result, retained, present=True)}
     for field, value in patch.items():
         if field.startswith(_DIRECTIVES):
             continue
@@ -43,10 +44,15 @@ def merge(current: Json, patch: Json, type_name: str) -> Json:
         directive, _, listed = field.partition("/")
         if isinstance(items, list) and isinstance(result.get(listed), list):
             if directive == "$deleteFromPrimitiveList":
-                result[listed] = [each for each in result[listed] if each not in items]
+                result[listed] = _among(result[listed], items, present=False)
             elif directive == "$setElementOrder":
                 result[listed] = _in_order(result[listed], items, _field(type_name, listed)[2])
     return result
+
+
+def _among(values: Iterable[Any], others: list[Any], *, present: bool) -> list[Any]:
+    spelled = set(map(repr, others))  # they need not be hashable
+    return [each for each in values if (repr(each) in spelled) == present]
 
 
 def malformed(patch: Json, why: str) -> ApiError:

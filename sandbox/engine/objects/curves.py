@@ -9,6 +9,7 @@ from sandbox.engine.objects.quantity import Quantity, whole_units
 from sandbox.engine.records import Curve
 
 LARGEST = 2**50
+MOST_POINTS = 1000
 
 
 def flat(amount: int) -> Curve:
@@ -17,6 +18,8 @@ def flat(amount: int) -> Curve:
 
 def parse_curve(resource: str, text: str) -> Curve:
     """`250Mi`, or points such as `0s=250Mi,10m=2Gi`."""
+    if text.count(",") >= MOST_POINTS:
+        raise ValueError(f"a curve may have at most {MOST_POINTS:,} points")
     points: list[tuple[int, int]] = []
     for point in text.split(","):
         when, _, amount = point.rpartition("=")

@@ -26,6 +26,7 @@ _DESCRIPTORS = {
     "@midnight": "0 0 * * *",
     "@hourly": "0 * * * *",
 }
+_LONGEST = 1000
 _MILLISECOND = timedelta(milliseconds=1)
 zone_names = cache(available_timezones)
 
@@ -43,6 +44,8 @@ class Schedule(NamedTuple):
     @lru_cache(maxsize=1024)
     def parse(text: str) -> Schedule:
         """Raises ValueError, in Kubernetes' words."""
+        if len(text) > _LONGEST:
+            raise ValueError(f"kubesandbox reads schedules of at most {_LONGEST:,} characters")
         if text.startswith("@every "):
             return Schedule(every=max(_duration(text) // SECOND, 1) * SECOND)
         if text.startswith("@") and text not in _DESCRIPTORS:

@@ -10,12 +10,13 @@ from sandbox.engine.records import Json, Labels
 _KEY = r"[A-Za-z0-9][\w./-]*"
 _TERM = re.compile(
     rf"\s*(?:!\s*(?P<absent>{_KEY})|(?P<key>{_KEY})"
-    r"(?:\s*(?P<sign>==|!=|=|>|<)\s*(?P<value>[\w.-]*)|\s+(?P<word>in|notin)\s*\((?P<values>[\w.,\s-]*)\))?)"
+    r"(?:\s*(?P<sign>==|!=|=|>|<)\s*+(?P<value>[\w.-]*)|\s+(?P<word>in|notin)\s*\((?P<values>[\w.,\s-]*)\))?)"
     r"\s*(?:,(?!\s*$)|$)",
     re.ASCII,
 )
 _OPERATORS = {"=": "In", "==": "In", "in": "In", "!=": "NotIn", "notin": "NotIn", ">": "Gt", "<": "Lt"}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
+_LONGEST = 100_000
 
 
 class Requirement(NamedTuple):
@@ -73,6 +74,8 @@ class Selector(NamedTuple):
     @staticmethod
     @lru_cache(maxsize=256)
     def parse(text: str) -> Selector:
+        if len(text) > _LONGEST:
+            raise ValueError(f"a selector may have at most {_LONGEST:,} characters")
         requirements, position, text = [], 0, text.strip()
         while position < len(text):
             term = _TERM.match(text, position)

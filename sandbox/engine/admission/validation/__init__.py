@@ -1,8 +1,9 @@
 """Is a decoded object valid? Covers what users get wrong and all that the engine relies on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from sandbox.engine.admission.capacity import check_size
+from sandbox.engine.admission.capacity import check_counts, check_size
 from sandbox.engine.admission.validation import (
     autoscalers,
     companions,
@@ -16,7 +17,7 @@ from sandbox.engine.admission.validation import (
     sets,
     workloads,
 )
-from sandbox.engine.admission.validation.fields import Problems
+from sandbox.engine.admission.validation.fields import Enough, Problems
 from sandbox.engine.errors import invalid
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.records import Json
@@ -65,7 +66,19 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
 
 
 def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: bool = False) -> None:
-    problems, metadata = Problems(), item["metadata"]
+    if not metadata_only:
+        check_size(item)
+    problems = Problems()
+    with suppress(Enough):
+        _check(problems, kind, item, old, metadata_only)
+    if problems:
+        raise invalid(kind, item["metadata"].get("name", ""), problems)
+    if not metadata_only:
+        check_counts(kind, item)
+
+
+def _check(problems: Problems, kind: Kind, item: Json, old: Json | None, metadata_only: bool) -> None:
+    metadata = item["metadata"]
     name = metadata.get("name", "")
     if not name:
         problems.required("metadata.name", "name or generateName is required")
@@ -77,7 +90,3 @@ def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: 
     fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
     if kind.name in _CHECKS and name and not metadata_only:
         _CHECKS[kind.name](problems, item, old)
-    if problems:
-        raise invalid(kind, name, problems)
-    if not metadata_only:
-        check_size(kind, item)

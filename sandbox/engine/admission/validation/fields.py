@@ -13,10 +13,21 @@ _SUBDOMAIN = rf"{_LABEL}(\.{_LABEL})*"
 _NAME = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]"
 _ENDS = "and must start and end with an alphanumeric character"
 _MOST_ANNOTATION_BYTES = 262144
+_MOST_PROBLEMS, _LONGEST_PROBLEM = 100, 20_000
+_LONGEST_REMEMBERED = 400
 NEGATIVE = "must be greater than or equal to 0"
 
 
+class Enough(Exception):
+    """Ends a validation. Each problem may quote a large value, and nobody reads so many."""
+
+
 class Problems(list[str]):
+    def append(self, problem: str) -> None:
+        if len(self) >= _MOST_PROBLEMS:
+            raise Enough
+        super().append(problem if len(problem) <= _LONGEST_PROBLEM else f"{problem[:_LONGEST_PROBLEM]}…")
+
     def invalid(self, path: str, value: object, why: str) -> None:
         self.append(f"{path}: Invalid value: {_shown(value)}: {why}")
 
@@ -64,11 +75,17 @@ def as_go(value: Json, *fields: str) -> Json:
     return {field[0].upper() + field[1:]: value.get(field) for field in fields}
 
 
+def _remembering(rule: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
+    """The same few names come again and again. Long ones are refused, and must not stay in memory."""
+    cached = lru_cache(maxsize=4096)(rule)
+    return lambda text: cached(text) if len(text) <= _LONGEST_REMEMBERED else rule(text)
+
+
 def _too_long(text: str, most: int) -> list[str]:
     return [f"must be no more than {most} characters"] if len(text) > most else []
 
 
-@lru_cache(maxsize=4096)
+@_remembering
 def dns_label(text: str) -> list[str]:
     reasons = _too_long(text, 63)
     if re.fullmatch(_LABEL, text):
@@ -93,7 +110,7 @@ def service_name(text: str) -> list[str]:
     return reasons
 
 
-@lru_cache(maxsize=4096)
+@_remembering
 def dns_subdomain(text: str) -> list[str]:
     reasons = _too_long(text, 253)
     if not re.fullmatch(_SUBDOMAIN, text):
@@ -104,14 +121,14 @@ def dns_subdomain(text: str) -> list[str]:
     return reasons
 
 
-@lru_cache(maxsize=4096)
+@_remembering
 def path_segment(text: str) -> list[str]:
     if text in (".", ".."):
         return [f"may not be '{text}'"]
     return [f"may not contain '{sign}'" for sign in "/%" if sign in text] + _too_long(text, 1000)
 
 
-@lru_cache(maxsize=4096)
+@_remembering
 def qualified_name(text: str) -> list[str]:
     form = (
         f"must consist of alphanumeric characters, '-', '_' or '.', {_ENDS} "
@@ -130,7 +147,7 @@ def qualified_name(text: str) -> list[str]:
     return reasons + [f"name part {why}" for why in name_reasons]
 
 
-@lru_cache(maxsize=4096)
+@_remembering
 def label_value(text: str) -> list[str]:
     reasons = _too_long(text, 63)
     if text and not re.fullmatch(_NAME, text):
