@@ -17,10 +17,23 @@ from sandbox.engine.admission.validation import (
     sets,
     workloads,
 )
-from sandbox.engine.admission.validation.fields import Enough, Problems
+from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import invalid
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.records import Json
+
+_MOST_PROBLEMS, _LONGEST_PROBLEM = 100, 20_000
+
+
+class _Enough(Exception):
+    """Ends a validation. Each problem may quote a large value, and nobody reads so many."""
+
+
+class _FewProblems(Problems):
+    def append(self, problem: str) -> None:
+        if len(self) >= _MOST_PROBLEMS:
+            raise _Enough
+        super().append(problem if len(problem) <= _LONGEST_PROBLEM else f"{problem[:_LONGEST_PROBLEM]}…")
 
 
 def _check_pod(problems: Problems, item: Json, old: Json | None) -> None:
@@ -68,8 +81,8 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
 def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: bool = False) -> None:
     if not metadata_only:
         check_size(item)
-    problems = Problems()
-    with suppress(Enough):
+    problems = _FewProblems()
+    with suppress(_Enough):
         _check(problems, kind, item, old, metadata_only)
     if problems:
         raise invalid(kind, item["metadata"].get("name", ""), problems)

@@ -13,21 +13,11 @@ _SUBDOMAIN = rf"{_LABEL}(\.{_LABEL})*"
 _NAME = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]"
 _ENDS = "and must start and end with an alphanumeric character"
 _MOST_ANNOTATION_BYTES = 262144
-_MOST_PROBLEMS, _LONGEST_PROBLEM = 100, 20_000
 _LONGEST_REMEMBERED = 400
 NEGATIVE = "must be greater than or equal to 0"
 
 
-class Enough(Exception):
-    """Ends a validation. Each problem may quote a large value, and nobody reads so many."""
-
-
 class Problems(list[str]):
-    def append(self, problem: str) -> None:
-        if len(self) >= _MOST_PROBLEMS:
-            raise Enough
-        super().append(problem if len(problem) <= _LONGEST_PROBLEM else f"{problem[:_LONGEST_PROBLEM]}…")
-
     def invalid(self, path: str, value: object, why: str) -> None:
         self.append(f"{path}: Invalid value: {_shown(value)}: {why}")
 
