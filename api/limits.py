@@ -4,9 +4,9 @@ import ipaddress
 import math
 import os
 import threading
-import time
 from collections import Counter
 from functools import lru_cache
+from time import monotonic
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -32,7 +32,7 @@ class Rate:
 
     def wait_for(self, address: str) -> int:
         """Count one more. 0 if it may go ahead, or else the seconds until it may."""
-        now, network = time.monotonic(), _network_of(address)
+        now, network = monotonic(), _network_of(address)
         with self._lock:
             if now >= self._ends:
                 self._counts, self._ends = Counter(), now + self._seconds

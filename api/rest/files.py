@@ -101,7 +101,9 @@ def _sources(request: Request) -> list[Source]:
 
 
 class Export(SandboxView):
-    @described("export", {"type": "string"}, query=ExportQuery, answer_type="application/yaml")
+    @described(
+        "export", {"description": "YAML documents."}, query=ExportQuery, answer_type="application/yaml"
+    )
     def get(self, request: Request, id: str) -> HttpResponse:
         """YAML: a scenario that replays to the present, or the present objects as manifests."""
         wanted = read_query(request, ExportQuery).of

@@ -101,7 +101,7 @@ class Events(SandboxView):
 
 
 class Explain(SandboxView):
-    @described("explainPod", Explanation, query=shapes.Explaining)
+    @described("explainPod", Explanation, query=shapes.Explaining, statuses=(200, 204))
     def get(self, request: Request, id: str, namespace: str, name: str) -> Response:
         """Why a pod is where it is, with the scheduler's last decision on it."""
         with reading(id) as (_, sim):

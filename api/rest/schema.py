@@ -37,7 +37,8 @@ def described[Handler: Callable[..., Any]](
     answer_type: str = "application/json",
 ) -> Callable[[Handler], Handler]:
     responses: dict[Any, Any] = {
-        (status, answer_type): OpenApiResponse(answer and _schema(answer), "Done.") for status in statuses
+        (status, answer_type): OpenApiResponse(_schema(answer) if answer and status != 204 else None, "Done.")
+        for status in statuses
     }
     responses["4XX"] = OpenApiResponse(_schema(Failure), "Refused.")
     return extend_schema(

@@ -6,7 +6,7 @@ import msgspec
 
 from sandbox.engine import actions
 from sandbox.engine.actions import Action, Goal, Settled, Steps, Target, Turns, Until
-from sandbox.engine.objects.durations import parse_duration
+from sandbox.engine.objects.durations import LONGEST, parse_duration
 from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.objects.selectors import Selector
 from sandbox.engine.records import SECOND, Counters, Json
@@ -150,6 +150,8 @@ class RunRequest(Form, kw_only=True):
     def goal(self, now: Counters) -> Goal:
         if self.seconds is not None:
             time = now.now + round(self.seconds * SECOND)
+            if time > LONGEST:
+                raise InputError("a sandbox's clock stops at 100 years", field="seconds")
             return Until(time) if self.turns is None else Turns(time, now.turns + self.turns)
         return Settled() if self.steps is None else Steps(self.steps)
 

@@ -14,7 +14,7 @@ from sandbox.formats.errors import InputError
 
 MOST_NODES = 10_000
 _MIB, _GIB = 2**20, 2**30
-_COUNTED = re.compile(r"(?:([0-9]{1,9}) *[x\u00d7*] *)?(.*)", re.DOTALL | re.IGNORECASE)
+_COUNTED = re.compile(r"(?:([0-9]{1,30}) *[x\u00d7*] *)?(.*)", re.DOTALL | re.IGNORECASE)
 _PART = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) *(v?cpu|core|gpu|pod|zone|[mgt]i?)[sb]?")
 
 

@@ -1,0 +1,15 @@
+from api.rest.throttles import MOST_UNENDED_RUNS
+from sandbox.models import Run
+from sandbox.store import tokens
+
+
+def test_runs_queue_only_so_far(sandbox, client):
+    def ask():
+        url, token = f"/api/v1/sandboxes/{sandbox.id}/run/", tokens.mint(sandbox, can_edit=True)
+        headers = {"Authorization": f"Bearer {token}"}
+        return client.post(url, {"seconds": 1}, "application/json", headers=headers).status_code
+
+    Run.objects.bulk_create(
+        Run(sandbox=sandbox, request={"seconds": 1}, queued_at=0) for _ in range(MOST_UNENDED_RUNS - 1)
+    )
+    assert [ask(), ask()] == [202, 429]
