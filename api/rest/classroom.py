@@ -16,6 +16,7 @@ from sandbox.advice.challenges import Judgement
 from sandbox.classroom import Classroom, Place
 from sandbox.engine.records import Json
 from sandbox.formats.fields import Form, read_form
+from sandbox.formats.limits import plain_copy
 from sandbox.history.recording import Draft, draft_of
 from sandbox.models import Lesson
 
@@ -53,7 +54,7 @@ class LessonPlace(SandboxView):
     @described("setPlace", Place, body=Place)
     def put(self, request: Request, id: str) -> Response:
         """Note how far the lesson has been played, for everyone who follows."""
-        place = read_form(request.data, Place)
+        place = read_form(plain_copy(request.data), Place)
         classroom.move_to(self.sandbox, place)
         return Response(place)
 

@@ -21,7 +21,7 @@ NOT_FINITE = "JSON has no infinity or NaN; put the value in quotes if it is text
 _VALUE_MARKS = ("[", "{", ",", "\n", "- ")
 _VALUES_ALWAYS_READ = 2_000_000
 _LEAST_CHARACTERS_PER_VALUE = 6
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
 
 
 class AliasAllowance:
@@ -44,9 +44,9 @@ def check_density(text: str) -> None:
 
 
 def plain_copy(value: Any, depth: int = 0) -> Any:
-    """A copy that is safe to store: finite numbers, whole characters and bounded nesting."""
+    """A copy that is safe to store: finite numbers, whole characters, no NUL and bounded nesting."""
     if isinstance(value, str):
-        return value if value.isascii() else _HALF_A_CHARACTER.sub("\ufffd", value)
+        return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
     if isinstance(value, dict | list):
         if depth >= MAX_DEPTH:
             raise InputError(TOO_DEEP)

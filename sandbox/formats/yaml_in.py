@@ -57,7 +57,7 @@ def load_yaml(text: str, allowance: AliasAllowance) -> Any:
                     word, anchor = event.value, event.anchor
                     weight += 1 + len(word) // CHARACTERS_PER_VALUE
                     if event.tag or not event.implicit[0]:
-                        value = _scalar(event)
+                        value = plain_copy(_scalar(event))  # an escape may spell any character
                     elif word in words:
                         value = words[word]
                     elif word != "<<":

@@ -100,3 +100,14 @@ def test_a_fork_of_an_earlier_revision_has_the_same_future(box):
     assert fork.phases() == []
     fork.run()
     assert fork.objects("Pod") == box.objects("Pod")
+
+
+def test_names_that_a_database_could_not_hold_are_mended_or_refused(box):
+    def custom(kind, name):
+        return {"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": name}}
+
+    box.act(apply=[custom("Thing", "a\0")])
+    box.act(apply='apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: "b\\0"}')
+    assert box.names("Thing") == ["a\ufffd", "b\ufffd"]
+    too_long = [custom("T" * 3000, "a"), custom("Thing", "\U0001f600" * 900)]
+    assert [each["code"] for each in box.act(apply=too_long)] == [422, 422]

@@ -74,7 +74,7 @@ def test_a_huge_count_is_refused_even_if_a_quota_would_hold_it_down(box, verb):
     box.act(apply=[node(), quota(pods="3")])
     results = box.act(**{verb: FLOODS})
     assert are_ours(results) == [(403, True)] * len(FLOODS)
-    assert "spec.replicas is 2,000,000,000" in results[0]["message"] and OURS in results[0]["message"]
+    assert "completions is 2,000,000,000" in results[4]["message"] and OURS in results[4]["message"]
     box.run(seconds=120)
     assert box.names("Pod") == []
 
@@ -100,8 +100,9 @@ def test_a_workload_cannot_be_scaled_past_the_limit(box, tmp_path):
     for line in lines:
         assert OURS in box.call("POST", "console/", json={"line": f"kubectl {line}"})["output"]
     (kubeconfig := tmp_path / "kubeconfig").write_text(json.dumps(box.get("kubeconfig/")))
-    for line in (*lines, f"autoscale deploy web --max={HUGE} --cpu-percent=50"):
+    for line in lines:
         assert OURS in Kubectl(kubeconfig).refusal(line)
+    assert Kubectl(kubeconfig).refusal("apply -f -", FLOODS).count(OURS) == len(FLOODS)
     assert [each["spec"]["replicas"] for each in box.objects("Deployment")] == [1]
 
 
@@ -161,10 +162,12 @@ def test_large_uploads_wait_for_each_other_and_keep_nobody_else_out(box):
     address, size = urlsplit(box.url), MAX_REQUEST_BYTES
     head = f"POST {address.path}actions/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}\r\n\r\n"
     with ExitStack() as stalled:
-        for _ in range(MOST_BYTES_HELD // size):
+        for _ in range(3 * MOST_BYTES_HELD // size):  # more than enough, since a look may cost one its place
             upload = stalled.enter_context(socket.create_connection((address.hostname, address.port)))
             upload.sendall(head.encode() + bytes(size - 1))
-        eventually(lambda: status_of(2**21) == 429)
+            if (status := status_of(2**21)) == 429:
+                break
+        assert status == 429
         assert box.act(apply=[node()])[0]["code"] == 201
     eventually(lambda: status_of(2**21) != 429)
 

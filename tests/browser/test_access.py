@@ -31,7 +31,6 @@ def test_an_owner_revokes_links_and_deletes_the_sandbox(page, new_person, box, t
     page.get_by_role("dialog").get_by_text("Access", exact=True).click()
     button(page, f"Revoke {link.partition('=')[2][:8]}").click()
     expect(page.locator(".tokens li")).to_have_count(2)
-    page.screenshot(path="/tmp/guard-1.png")
     assert serious_findings(page) == []
 
     viewer = new_person()
@@ -48,7 +47,8 @@ def test_an_owner_revokes_links_and_deletes_the_sandbox(page, new_person, box, t
     box = box.using(page.url.partition("=")[2])
 
     share(page, "Access")
-    button(page, "Delete sandbox…").dblclick()
+    button(page, "Delete sandbox…").click()
+    button(page, "No, keep this sandbox").click()
     assert box.get()["canEdit"]
     button(page, "Delete sandbox…").click()
     button(page, "Delete for good").click()

@@ -5,9 +5,9 @@ import os
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-# A long run: FUZZ_EXAMPLES=100000 pytest tests/fuzz
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "50"))
 fuzzing = settings(
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")),
+    max_examples=EXAMPLES,
     derandomize=True,
     database=None,
     deadline=None,

@@ -88,7 +88,6 @@ function Deleting({ onConfirm }: { onConfirm: () => void }) {
   return (
     <div class="deleting">
       <div class="buttons">
-        {/* The safe choice takes the first button's place, so that a double click deletes nothing. */}
         <Button icon={asking ? undefined : Trash2} onClick={() => setAsking(!asking)}>
           {asking ? "No, keep this sandbox" : "Delete sandbox…"}
         </Button>

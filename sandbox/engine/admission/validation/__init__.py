@@ -23,6 +23,7 @@ from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.records import Json
 
 _MOST_PROBLEMS, _LONGEST_PROBLEM = 100, 20_000
+_LONGEST_KEY = 2000  # that PostgreSQL can index
 
 
 class _Enough(Exception):
@@ -95,6 +96,8 @@ def _check(problems: Problems, kind: Kind, item: Json, old: Json | None, metadat
     name = metadata.get("name", "")
     if not name:
         problems.required("metadata.name", "name or generateName is required")
+    elif len(f"{kind.name}{name}".encode()) > _LONGEST_KEY:
+        problems.append(f"metadata.name: Too long: with the kind, may not be more than {_LONGEST_KEY} bytes")
     else:
         # Kinds that are kept unread, such as RBAC roles, have looser rules of their own.
         rule = fields.dns_subdomain if kind.versions[kind.api_version] else fields.path_segment
