@@ -1,4 +1,4 @@
-"""Schemathesis calls each operation of the OpenAPI schema, with input that fits it and input that does not."""
+"""Schemathesis calls each operation of the OpenAPI schema, with right and wrong input."""
 
 import os
 import subprocess
