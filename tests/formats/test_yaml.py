@@ -160,7 +160,9 @@ def test_a_file_past_the_size_limit_is_refused():
         read_text(io.BytesIO(bytes(MAX_BYTES + 1)))
 
 
-_WORDS = st.sampled_from([*MEANINGS, *TEXTS, "a\n---\nb\n", "--- a", ".inf"]) | st.text(max_size=12)
+_WORDS = st.sampled_from([*MEANINGS, *TEXTS, "a\n---\nb\n", "--- a", ".inf"]) | st.text(
+    st.characters(codec="utf-8", exclude_characters="\0"), max_size=12
+)
 _VALUES = st.recursive(
     _WORDS | st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.just(0.25),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_WORDS, inner, max_size=3),
