@@ -10,14 +10,15 @@ from rest_framework.response import Response
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
+from api.rest.wire import SmallJsonParser
 from sandbox import classroom
 from sandbox.advice.challenges import Judgement
 from sandbox.classroom import Classroom, Place
 from sandbox.engine.records import Json
 from sandbox.formats.fields import Form, read_form
+from sandbox.formats.limits import plain_copy
 from sandbox.history.recording import Draft, draft_of
 from sandbox.models import Lesson
-from sandbox.store import tokens
 
 
 class Taught(shapes.Answer):
@@ -30,10 +31,6 @@ class Attendance(Form, kw_only=True):
     student: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{16,64}$(?!\n)")]
     name: Annotated[str, Meta(pattern=shapes.ONE_LINE, max_length=40)] = ""
     vote: Annotated[int, Meta(ge=1, le=6)] | None = None
-
-
-class ViewAccess(shapes.Answer):
-    view_token: str
 
 
 class OwnLesson(SandboxView):
@@ -52,10 +49,12 @@ class OwnLesson(SandboxView):
 
 
 class LessonPlace(SandboxView):
+    parser_classes = (SmallJsonParser,)
+
     @described("setPlace", Place, body=Place)
     def put(self, request: Request, id: str) -> Response:
         """Note how far the lesson has been played, for everyone who follows."""
-        place = read_form(request.data, Place)
+        place = read_form(plain_copy(request.data), Place)
         classroom.move_to(self.sandbox, place)
         return Response(place)
 
@@ -83,10 +82,3 @@ class Students(SandboxView):
         form = read_form(request.data, Attendance)
         classroom.attend(self.sandbox, form.student, form.name.strip(), form.vote)
         return Response(classroom.look(id, with_seats=self.token.can_edit))
-
-
-class ViewTokens(SandboxView):
-    @described("mintViewToken", ViewAccess, statuses=(201,))
-    def post(self, request: Request, id: str) -> Response:
-        """A new token that can only view."""
-        return Response(ViewAccess(tokens.mint(self.sandbox, can_edit=False)), status=201)

@@ -1,4 +1,4 @@
-"""The calls that only read a sandbox."""
+"""A sandbox as a whole, and the calls that only read one."""
 
 from django.conf import settings
 from rest_framework.exceptions import NotFound
@@ -10,7 +10,9 @@ from api import shapes
 from api.rest.access import SandboxView
 from api.rest.schema import described
 from api.rest.wire import read_query
+from sandbox import deleting
 from sandbox.engine.events import Event
+from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.objects.selectors import Selector
 from sandbox.formats.errors import within
 from sandbox.formats.expectations import Verdict, read_expectation
@@ -38,8 +40,15 @@ class Info(SandboxView):
             can_edit=self.token.can_edit,
             playback=shapes.Playback.of(sandbox),
             room=settings.ROOM_ADDRESS,
+            kinds_with_pods=("Node", "Namespace", *WORKLOADS),
         )
         return Response(info)
+
+    @described("deleteSandbox", None, statuses=(204,))
+    def delete(self, request: Request, id: str) -> Response:
+        """Delete the sandbox for good, with its history and its tokens. Its forks stay."""
+        deleting.delete(id)
+        return Response(status=204)
 
 
 class Objects(SandboxView):
@@ -92,7 +101,7 @@ class Events(SandboxView):
 
 
 class Explain(SandboxView):
-    @described("explainPod", Explanation, query=shapes.Explaining)
+    @described("explainPod", Explanation, query=shapes.Explaining, statuses=(200, 204))
     def get(self, request: Request, id: str, namespace: str, name: str) -> Response:
         """Why a pod is where it is, with the scheduler's last decision on it."""
         with reading(id) as (_, sim):

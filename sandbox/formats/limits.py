@@ -18,7 +18,10 @@ TOO_LARGE = f"the input is larger than {MAX_BYTES // 2**20} MiB"
 TOO_DEEP = f"the data is nested more than {MAX_DEPTH} levels deep"
 NOT_FINITE = "JSON has no infinity or NaN; put the value in quotes if it is text"
 
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_VALUE_MARKS = ("[", "{", ",", "\n", "- ")
+_VALUES_ALWAYS_READ = 2_000_000
+_LEAST_CHARACTERS_PER_VALUE = 6
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
 
 
 class AliasAllowance:
@@ -33,10 +36,17 @@ class AliasAllowance:
             raise InputError(f"aliases expand to more than {MAX_ALIASED_VALUES:,} values")
 
 
+def check_density(text: str) -> None:
+    """Before it is parsed. Text such as `[[],[],…]` takes many times the memory that real data does."""
+    most = max(len(text) // _LEAST_CHARACTERS_PER_VALUE, _VALUES_ALWAYS_READ)
+    if len(text) > most and sum(map(text.count, _VALUE_MARKS)) > most:
+        raise InputError(f"the input has more than {most:,} values, which is too many for its size")
+
+
 def plain_copy(value: Any, depth: int = 0) -> Any:
-    """A copy that is safe to store: finite numbers, whole characters and bounded nesting."""
+    """A copy that is safe to store: finite numbers, whole characters, no NUL and bounded nesting."""
     if isinstance(value, str):
-        return value if value.isascii() else _HALF_A_CHARACTER.sub("\ufffd", value)
+        return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
     if isinstance(value, dict | list):
         if depth >= MAX_DEPTH:
             raise InputError(TOO_DEEP)

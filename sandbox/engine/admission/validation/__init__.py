@@ -1,7 +1,9 @@
 """Is a decoded object valid? Covers what users get wrong and all that the engine relies on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
+from sandbox.engine.admission.capacity import check_counts, check_size
 from sandbox.engine.admission.validation import (
     autoscalers,
     companions,
@@ -19,6 +21,20 @@ from sandbox.engine.admission.validation.fields import Problems
 from sandbox.engine.errors import invalid
 from sandbox.engine.objects.kinds import Kind
 from sandbox.engine.records import Json
+
+_MOST_PROBLEMS, _LONGEST_PROBLEM = 100, 20_000
+_LONGEST_KEY = 2000  # that PostgreSQL can index
+
+
+class _Enough(Exception):
+    """Ends a validation. Each problem may quote a large value, and nobody reads so many."""
+
+
+class _FewProblems(Problems):
+    def append(self, problem: str) -> None:
+        if len(self) >= _MOST_PROBLEMS:
+            raise _Enough
+        super().append(problem if len(problem) <= _LONGEST_PROBLEM else f"{problem[:_LONGEST_PROBLEM]}…")
 
 
 def _check_pod(problems: Problems, item: Json, old: Json | None) -> None:
@@ -64,10 +80,24 @@ _CHECKS: dict[str, Callable[[Problems, Json, Json | None], None]] = {
 
 
 def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: bool = False) -> None:
-    problems, metadata = Problems(), item["metadata"]
+    if not metadata_only:
+        check_size(item)
+    problems = _FewProblems()
+    with suppress(_Enough):
+        _check(problems, kind, item, old, metadata_only)
+    if problems:
+        raise invalid(kind, item["metadata"].get("name", ""), problems)
+    if not metadata_only:
+        check_counts(kind, item)
+
+
+def _check(problems: Problems, kind: Kind, item: Json, old: Json | None, metadata_only: bool) -> None:
+    metadata = item["metadata"]
     name = metadata.get("name", "")
     if not name:
         problems.required("metadata.name", "name or generateName is required")
+    elif len(f"{kind.name}{name}".encode()) > _LONGEST_KEY:
+        problems.append(f"metadata.name: Too long: with the kind, may not be more than {_LONGEST_KEY} bytes")
     else:
         # Kinds that are kept unread, such as RBAC roles, have looser rules of their own.
         rule = fields.dns_subdomain if kind.versions[kind.api_version] else fields.path_segment
@@ -76,5 +106,3 @@ def validate(kind: Kind, item: Json, old: Json | None = None, *, metadata_only: 
     fields.check_annotations(problems, "metadata.annotations", kind.name, metadata.get("annotations", {}))
     if kind.name in _CHECKS and name and not metadata_only:
         _CHECKS[kind.name](problems, item, old)
-    if problems:
-        raise invalid(kind, name, problems)
