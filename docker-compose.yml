@@ -12,8 +12,14 @@ x-kubesandbox: &kubesandbox
     KUBESANDBOX_HOSTS: ${KUBESANDBOX_HOSTS:-}
 
 services:
-  web: # migrates, then serves
+  migrate:
     <<: *kubesandbox
+    command: django-admin migrate
+    restart: "no"
+
+  web:
+    <<: *kubesandbox
+    command: kubesandbox serve --host 0.0.0.0 --port 8000 --no-browser
     ports:
       - 127.0.0.1:8000:8000
     depends_on:

@@ -1,5 +1,7 @@
 """The Celery app. A worker of its own is `celery -A sandbox.celery worker`."""
 
+import logging
+
 from celery import Celery
 from celery.signals import worker_ready
 
@@ -14,3 +16,4 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 @worker_ready.connect
 def _tune(**_details: object) -> None:
     tune_interpreter()
+    logging.getLogger(__name__).warning("The worker is ready")

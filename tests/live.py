@@ -14,12 +14,12 @@ KUBESANDBOX = shutil.which("kubesandbox", path=sysconfig.get_path("scripts"))
 PATIENCE = 60  # seconds after which a wait is a hang
 
 
-def eventually(condition):
+def eventually(condition, every=0.01):
     """Wait for something that must happen, and return what the condition then gives."""
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        time.sleep(every)
     return value
 
 
