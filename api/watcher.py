@@ -1,78 +1,137 @@
-"""What one browser has been shown, and so what it should be sent next."""
+"""What a browser has been shown of a sandbox, and so what it should be sent next."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import msgspec
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
 from sandbox import classroom, playback, runs
+from sandbox.classroom import Classroom
+from sandbox.engine.simulation import Simulation
 from sandbox.history import moments, rewinding
 from sandbox.models import Sandbox
-from sandbox.picture import draw
-from sandbox.picture.types import Gauge, NodeRow, Picture
+from sandbox.picture import draw, with_rows_open
+from sandbox.picture.types import FeedItem, Picture
 from sandbox.store import journal, line
 from sandbox.store.turns import reading
 
 FLEET_BYTES_PER_SECOND = 160_000
 
 
-class Watcher:
-    def __init__(self, sandbox_id: str, since: int, *, can_edit: bool) -> None:
-        self.sandbox_id, self._can_edit = sandbox_id, can_edit
-        self.resource = "memory"
-        self._classroom: classroom.Classroom | None = None
-        self.open_nodes: frozenset[str] = frozenset()
-        self.rest_seconds = 0.0  # that the last message should be followed by, to bound the traffic
-        self._revision = since
+class View(NamedTuple):
+    resource: str
+    open_nodes: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """Browsers that were shown the same share one of these, and are in step for as long as they do."""
+
+    revision: int
+    picture: Picture | None = None
+    classroom: Classroom | None = None
+
+
+class Watcher(NamedTuple):
+    """All that a browser's next message depends on, so that equal watchers can share one."""
+
+    view: View
+    can_edit: bool
+    shown: Shown
+
+
+class Update(NamedTuple):
+    text: str
+    shown: Shown
+    rest_seconds: float  # that it should be followed by, to bound the traffic
+
+
+class Scene:
+    """One sandbox, read once for all who watch it. For one thread at a time."""
+
+    def __init__(self, sandbox_id: str) -> None:
+        self._sandbox_id = sandbox_id
+        self._revision = 0
+        self._pictures: dict[View, Picture] = {}  # of that revision
         self._acted = 0
         self._undo: str | None = None
-        self._picture: Picture | None = None
-        self._nodes: dict[str, NodeRow] | None = None
 
-    def next_message(self) -> str:
+    def updates_for(self, watchers: set[Watcher]) -> dict[Watcher, Update]:
         # Asked first, so that `running: false` never comes with a picture from before the run's end.
-        running = runs.unended(self.sandbox_id).exists()
-        with reading(self.sandbox_id) as (sandbox, sim):
-            picture = draw(sim, self.open_nodes, self.resource)
+        running = runs.unended(self._sandbox_id).exists()
+        with reading(self._sandbox_id) as (sandbox, sim):
+            is_new = sandbox.revision != self._revision
+            self._draw(sim, {watcher.view for watcher in watchers}, {} if is_new else self._pictures)
+        if is_new:
+            self._follow_steps(sandbox)
+            self._revision = sandbox.revision
         playback.note_seen(sandbox)
-        fields = {
-            name: getattr(picture, name)
-            for name in PictureChanges.__struct_fields__
-            if self._picture is None or getattr(picture, name) != getattr(self._picture, name)
+        room, played = classroom.look(sandbox.id), Playback.of(sandbox)
+        news = {since: self._news(sandbox, since) for since in {each.shown.revision for each in watchers}}
+        sights = {
+            (view, can_edit): Shown(sandbox.revision, self._pictures[view], room.seen_by(editor=can_edit))
+            for view, can_edit, _ in watchers
         }
-        changed_gauges: list[tuple[int, Gauge]] = []
-        if self._picture and "gauges" in fields and "fleet" not in fields:
-            pairs = enumerate(zip(self._picture.gauges, fields.pop("gauges"), strict=True))
-            changed_gauges = [(place, new) for place, (old, new) in pairs if old != new]
-        nodes, shown = {row.name: row for row in picture.nodes}, self._nodes or {}
-        rewound = self._rewound_by(sandbox.revision)
-        self._follow_steps(sandbox)
-        message = StreamMessage(
-            revision=sandbox.revision,
-            running=running,
-            rewound=rewound,
-            acted=self._acted,
-            undo=self._undo,
-            picture=PictureChanges(**fields),
-            changed_nodes=[row for row in picture.nodes if row != shown.get(row.name)],
-            changed_gauges=changed_gauges or msgspec.UNSET,
-            feed=journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else self._revision),
-            playback=Playback.of(sandbox),
-        )
-        if (room := classroom.look(self.sandbox_id, with_seats=self._can_edit)) != self._classroom:
-            message.classroom = self._classroom = room
-        if self._nodes is None or list(nodes) != list(shown):
-            message.node_names = list(nodes)
-        encoded = msgspec.json.encode(message)
-        paced = picture.fleet and self._picture and (sandbox.playing or running)
-        self.rest_seconds = len(encoded) / FLEET_BYTES_PER_SECOND if paced else 0
-        self._revision, self._picture, self._nodes = sandbox.revision, picture, nodes
-        return encoded.decode()
 
-    def _rewound_by(self, revision: int) -> bool:
-        shown = self._revision
-        return 0 < shown < revision and line.rewinds(self.sandbox_id, shown, revision).exists()
+        def update_for(view: View, can_edit: bool, before: Shown) -> Update:
+            picture, after, (rewound, feed) = (
+                self._pictures[view],
+                sights[view, can_edit],
+                news[before.revision],
+            )
+            message = StreamMessage(
+                revision=sandbox.revision,
+                playback=played,
+                running=running,
+                rewound=rewound,
+                acted=self._acted,
+                undo=self._undo,
+                feed=feed,
+                **_changes(before.picture, picture),
+            )
+            if after.classroom and after.classroom != before.classroom:
+                message.classroom = after.classroom
+            encoded = msgspec.json.encode(message)
+            paced = picture.fleet and before.picture and (sandbox.playing or running)
+            return Update(encoded.decode(), after, len(encoded) / FLEET_BYTES_PER_SECOND if paced else 0)
+
+        return {watcher: update_for(*watcher) for watcher in watchers}
+
+    def _draw(self, sim: Simulation, views: set[View], drawn: dict[View, Picture]) -> None:
+        overviews = {View(view.resource) for view in views}
+        pictures = {view: drawn.get(view) or draw(sim, (), view.resource) for view in overviews}
+        self._pictures = pictures | {
+            view: drawn.get(view) or with_rows_open(sim, pictures[View(view.resource)], view.open_nodes)
+            for view in views - overviews
+        }
 
     def _follow_steps(self, sandbox: Sandbox) -> None:
         latest = moments.steps_of(sandbox).first()
         if latest and latest.first != self._acted:
             undoable = latest if latest.undoable else rewinding.last_undoable(sandbox)
             self._acted, self._undo = latest.first, undoable.label if undoable else None
+
+    def _news(self, sandbox: Sandbox, since: int) -> tuple[bool, list[FeedItem]]:
+        """Whether it was rewound after that revision, and the events to add or to start over with."""
+        if since >= sandbox.revision:
+            return False, []
+        rewound = 0 < since < self._acted and line.rewinds(sandbox.id, since, sandbox.revision).exists()
+        return rewound, journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else since)
+
+
+def _changes(old: Picture | None, new: Picture) -> dict[str, Any]:
+    """The fields of a message that turn one picture into the other."""
+    fields = {
+        name: getattr(new, name)
+        for name in PictureChanges.__struct_fields__
+        if old is None or getattr(new, name) != getattr(old, name)
+    }
+    rows, names = {row.name: row for row in old.nodes} if old else {}, [row.name for row in new.nodes]
+    changes: dict[str, Any] = {"changed_nodes": [row for row in new.nodes if row != rows.get(row.name)]}
+    if old is None or names != list(rows):
+        changes["node_names"] = names
+    if old and "gauges" in fields and "fleet" not in fields:
+        pairs = enumerate(zip(old.gauges, fields.pop("gauges"), strict=True))
+        changes["changed_gauges"] = [(place, gauge) for place, (was, gauge) in pairs if was != gauge]
+    return changes | {"picture": PictureChanges(**fields)}

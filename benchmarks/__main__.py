@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import advice, hard, importing, kubectl, largest, page, running
+from benchmarks import advice, hall, hard, importing, kubectl, largest, page, running
 from benchmarks.rows import HEADER
 from tests.live import Server
 
@@ -27,6 +27,7 @@ GROUPS = {
     "plans": advice.plans,
     "questions": advice.questions,
     "kubectl": kubectl.side_by_side,
+    **hall.GROUPS,
 }
 """Each yields rows, given a new server and a seeded generator."""
 

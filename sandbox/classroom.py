@@ -57,6 +57,9 @@ class Classroom(msgspec.Struct):
     tally: dict[int, int]
     seats: list[Seat]
 
+    def seen_by(self, *, editor: bool) -> Classroom:
+        return self if editor else msgspec.structs.replace(self, seats=[])
+
 
 def set_lesson(sandbox: Sandbox, text: str) -> Lesson:
     """Its steps are stored as their actions would be, which is without what is secret."""
@@ -95,7 +98,7 @@ def place_in(sandbox_id: str) -> Place | None:
     return None if stored is None else msgspec.convert(stored, Place)
 
 
-def look(sandbox_id: str, *, with_seats: bool) -> Classroom:
+def look(sandbox_id: str, *, with_seats: bool = True) -> Classroom:
     place = place_in(sandbox_id)
     rows = list(
         Student.objects.filter(sandbox=sandbox_id)

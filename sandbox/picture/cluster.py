@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from heapq import nlargest, nsmallest
 
+from msgspec.structs import replace
+
 from sandbox.advice import workloads
 from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.indexes.resources import oldest_first
@@ -13,7 +15,7 @@ from sandbox.engine.objects.shapes import NodeShape
 from sandbox.engine.records import Resource
 from sandbox.engine.simulation import Simulation
 from sandbox.picture.fleet import fleet_of, gauges_of, tightest
-from sandbox.picture.nodes import mark, row
+from sandbox.picture.nodes import mark, marks_on, row
 from sandbox.picture.quotas import meter
 from sandbox.picture.types import Blocked, KeptObject, Picture, Totals, WorkloadRow
 
@@ -24,6 +26,22 @@ _DRAWN_ELSEWHERE = {"Node", "Namespace", "ResourceQuota", "ControllerRevision", 
 
 
 def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str = "memory") -> Picture:
+    return with_rows_open(simulation, _overview(simulation, resource), open_nodes)
+
+
+def with_rows_open(simulation: Simulation, picture: Picture, names: Collection[str]) -> Picture:
+    """The same picture of this engine, with the pods of these nodes too."""
+    cluster, rows = simulation.cluster, {each.name: each for each in picture.nodes}
+    nodes, resource = cluster.nodes.by_name, picture.resource
+    for name in nodes.keys() & names:
+        if name not in rows:
+            rows[name] = row(cluster, nodes[name], resource, opened=True)
+        elif rows[name].pods is None:
+            rows[name] = replace(rows[name], pods=marks_on(cluster, nodes[name], resource))
+    return replace(picture, nodes=tuple(sorted(rows.values(), key=lambda each: nodes[each.name].node.serial)))
+
+
+def _overview(simulation: Simulation, resource: str) -> Picture:
     cluster = simulation.cluster
     nodes = cluster.nodes.derived("oldest first", lambda: _oldest_nodes_first(cluster))
     resources = cluster.nodes.derived("resources", lambda: _resources_of(nodes))
@@ -31,8 +49,8 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
     fleet = fleet_of(cluster, nodes) if len(nodes) > MOST_ROWS else None
     gauges = gauges_of(cluster, fleet, resource) if fleet else {}
     tight = tightest(gauges, simulation.now)
-    opened = {*open_nodes, *tight}
-    not_running = [pod for pod in cluster.pods.values() if pod.phase != "Running"]
+    unusual = [pod for pod in cluster.pods.values() if pod.phase != "Running" or pod.deleted is not None]
+    not_running = [pod for pod in unusual if pod.phase != "Running"]
     pending = [pod for pod in not_running if not pod.node]
     ended = [pod for pod in not_running if pod.phase == "Failed" or pod.phase == "Succeeded"]
     quotas, tops = cluster.of_kind("ResourceQuota"), workloads.top_workloads(cluster)
@@ -53,9 +71,7 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
             nodes_under_pressure=sum(bool(node.pressures) for node in nodes),
             pods=len(cluster.pods),
             running=len(cluster.pods) - len(not_running),
-            terminating=sum(
-                pod.phase == "Running" for pod in cluster.pods.values() if pod.deleted is not None
-            ),
+            terminating=len(unusual) - len(not_running),
             pending=len(pending),
             ended=len(ended),
             workloads=len(tops),
@@ -66,9 +82,9 @@ def draw(simulation: Simulation, open_nodes: Collection[str] = (), resource: str
         ),
         namespaces=tuple(each.name for each in cluster.of_kind("Namespace")[:MOST_LISTED]),
         nodes=tuple(
-            row(cluster, node, resource, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in opened)
+            row(cluster, node, resource, opened=len(nodes) <= ALL_OPEN_UP_TO or node.name in tight)
             for node in nodes
-            if not fleet or node.name in opened
+            if not fleet or node.name in tight
         ),
         fleet=fleet,
         gauges=tuple(gauges.values()),

@@ -117,6 +117,13 @@ def mark(cluster: Cluster, pod: Pod, resource: str = "memory", eviction_rank: in
     )
 
 
+def marks_on(cluster: Cluster, node: NodeShape, resource: str) -> tuple[PodMark, ...]:
+    short = next((each for each, condition in PRESSURE_OF.items() if condition in node.pressures), None)
+    ranking = victims.ranking(cluster, node.name, short) if short else []
+    ranks = {rank.pod: place for place, rank in enumerate(ranking, 1) if not rank.critical}
+    return tuple(mark(cluster, pod, resource, ranks.get(pod.key)) for pod in cluster.pods_on(node.name))
+
+
 def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: bool) -> NodeRow:
     now, lines, pods = cluster.now, node.lines, cluster.pods_on(node.name)
     shapes = [cluster.shape(pod) for pod in pods]
@@ -124,12 +131,6 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
     frame, is_memory = frame_of(cluster, node, resource), resource == "memory"
     vigil = cluster.recall(eviction.Vigil, node.node.key)
     soft_since = vigil.met_since.get(soft_name(MEMORY_SIGNAL)) if vigil and is_memory else None
-    marks = None
-    if opened:
-        short = next((each for each, condition in PRESSURE_OF.items() if condition in node.pressures), None)
-        ranking = victims.ranking(cluster, node.name, short) if short else []
-        ranks = {rank.pod: place for place, rank in enumerate(ranking, 1) if not rank.critical}
-        marks = tuple(mark(cluster, pod, resource, ranks.get(pod.key)) for pod in pods)
     return NodeRow(
         name=node.name,
         zone=node.labels.get(ZONE, ""),
@@ -154,7 +155,7 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
             for name, amount in node.allocatable.items()
         },
         pod_count=len(pods),
-        pods=marks,
+        pods=marks_on(cluster, node, resource) if opened else None,
     )
 
 
