@@ -6,15 +6,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 from weakref import WeakValueDictionary
 
 from channels.layers import channel_layers
+from django.db.models import QuerySet
 
 from api.kube.threads import in_thread
 from api.watcher import Scene, Shown, Update, View, Watcher
 from sandbox.models import Sandbox, Token
 from sandbox.playback import SEEN_EVERY_SECONDS
 from sandbox.store import hints
+from sandbox.store.prepared import prepared
 
 LEAST_GAP_SECONDS = 0.05
 RETRY_SECONDS = 1
@@ -139,8 +142,7 @@ class Audience:
         for viewer in viewers:
             viewer.behind = viewer.idle = False
         try:
-            look = partial(self._look, set(watchers.values()), {viewer.token for viewer in viewers})
-            updates, valid = await in_thread(look)
+            updates, valid = await in_thread(partial(self._look, set(watchers.values())))
         except Exception:
             log.exception("A stream failed")
             for viewer in viewers:
@@ -154,13 +156,18 @@ class Audience:
             viewer.rests_until = began + rest_seconds if viewer.view == watcher.view else 0
             viewer.inbox.put_nowait(text)
 
-    def _look(self, watchers: set[Watcher], tokens: set[str]) -> tuple[dict[Watcher, Update], set[str]]:
+    def _look(self, watchers: set[Watcher]) -> tuple[dict[Watcher, Update], set[str]]:
         try:
             updates = self._scene.updates_for(watchers)
         except Sandbox.DoesNotExist:
             return {}, set()
         # Asked last, so that nothing done after a token was revoked is sent to its holder.
-        return updates, set(Token.objects.filter(pk__in=tokens).values_list("pk", flat=True))
+        return updates, {token for (token,) in _tokens_of(self._sandbox_id)}
+
+
+@prepared
+def _tokens_of(sandbox_id: str) -> QuerySet[Any, Any]:
+    return Token.objects.filter(sandbox=sandbox_id).values_list("pk")
 
 
 _audiences: dict[str, Audience] = {}

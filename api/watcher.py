@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
+from django.db.models import QuerySet
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
 from sandbox import classroom, playback, runs
 from sandbox.classroom import Classroom
 from sandbox.engine.simulation import Simulation
-from sandbox.history import moments, rewinding
-from sandbox.models import Sandbox
+from sandbox.history import rewinding
+from sandbox.models import Sandbox, Step
 from sandbox.picture import draw, with_rows_open
 from sandbox.picture.types import FeedItem, Picture
 from sandbox.store import journal, line
+from sandbox.store.prepared import prepared
 from sandbox.store.turns import reading
 
 FLEET_BYTES_PER_SECOND = 160_000
@@ -47,6 +49,21 @@ class Update(NamedTuple):
     rest_seconds: float  # that it should be followed by, to bound the traffic
 
 
+@prepared
+def _unended_run(sandbox_id: str) -> QuerySet[Any, Any]:
+    return runs.unended(sandbox_id).values_list("id")[:1]
+
+
+@prepared
+def _latest_step(sandbox_id: str, after: int, through: int) -> QuerySet[Step]:
+    return Step.objects.filter(sandbox=sandbox_id, first__gt=after, first__lte=through).order_by("-first")[:1]
+
+
+@prepared
+def _rewind(sandbox_id: str, after: int, through: int) -> QuerySet[Any, Any]:
+    return line.rewinds(sandbox_id, after, through).values_list("revision")[:1]
+
+
 class Scene:
     """One sandbox, read once for all who watch it. For one thread at a time."""
 
@@ -59,7 +76,7 @@ class Scene:
 
     def updates_for(self, watchers: set[Watcher]) -> dict[Watcher, Update]:
         # Asked first, so that `running: false` never comes with a picture from before the run's end.
-        running = runs.unended(self._sandbox_id).exists()
+        running = bool(_unended_run(self._sandbox_id))
         with reading(self._sandbox_id) as (sandbox, sim):
             is_new = sandbox.revision != self._revision
             self._draw(sim, {watcher.view for watcher in watchers}, {} if is_new else self._pictures)
@@ -67,7 +84,7 @@ class Scene:
             self._follow_steps(sandbox)
             self._revision = sandbox.revision
         playback.note_seen(sandbox)
-        room, played = classroom.look(sandbox.id), Playback.of(sandbox)
+        room = classroom.look(sandbox.id, with_seats=any(watcher.can_edit for watcher in watchers))
         news = {since: self._news(sandbox, since) for since in {each.shown.revision for each in watchers}}
         sights = {
             (view, can_edit): Shown(sandbox.revision, self._pictures[view], room.seen_by(editor=can_edit))
@@ -82,7 +99,7 @@ class Scene:
             )
             message = StreamMessage(
                 revision=sandbox.revision,
-                playback=played,
+                playback=Playback.of(sandbox),
                 running=running,
                 rewound=rewound,
                 acted=self._acted,
@@ -107,8 +124,7 @@ class Scene:
         }
 
     def _follow_steps(self, sandbox: Sandbox) -> None:
-        latest = moments.steps_of(sandbox).first()
-        if latest and latest.first != self._acted:
+        for latest in _latest_step(sandbox.id, self._acted, sandbox.revision):
             undoable = latest if latest.undoable else rewinding.last_undoable(sandbox)
             self._acted, self._undo = latest.first, undoable.label if undoable else None
 
@@ -116,7 +132,7 @@ class Scene:
         """Whether it was rewound after that revision, and the events to add or to start over with."""
         if since >= sandbox.revision:
             return False, []
-        rewound = 0 < since < self._acted and line.rewinds(sandbox.id, since, sandbox.revision).exists()
+        rewound = 0 < since < self._acted and bool(_rewind(sandbox.id, since, sandbox.revision))
         return rewound, journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else since)
 
 

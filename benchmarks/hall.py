@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, starmap
 from random import Random
 from statistics import median
 
@@ -156,7 +156,7 @@ async def votes(hall: Hall) -> list[Row]:
             for tab in (teacher, *crowd.values())
         ]
         cpu, began = hall.cpu_seconds(), time.perf_counter()
-        await asyncio.gather(*map(vote, crowd, crowd.values()))
+        await asyncio.gather(*starmap(vote, crowd.items()))
         last = max(await asyncio.wait_for(asyncio.gather(*counted), PATIENCE))
         cpu = hall.cpu_seconds() - cpu
     return [

@@ -1,9 +1,9 @@
 """A lesson in a sandbox: where its teacher has got to, and the students who follow, vote and solve."""
 
-from collections import Counter
 from typing import Annotated, Any, Literal
 
 import msgspec
+from django.db.models import Count, QuerySet
 from msgspec import Meta
 
 from sandbox.advice.challenges import Judgement, judge
@@ -19,6 +19,7 @@ from sandbox.history import past
 from sandbox.models import Lesson, Sandbox, Student
 from sandbox.slices import deadline
 from sandbox.store import hints
+from sandbox.store.prepared import prepared
 from sandbox.store.turns import Conflict
 
 MOST_STUDENTS = 1000
@@ -93,23 +94,33 @@ def move_to(sandbox: Sandbox, place: Place) -> None:
     hints.announce(sandbox)
 
 
+@prepared
+def _place(sandbox_id: str) -> QuerySet[Any, Any]:
+    return Lesson.objects.filter(sandbox=sandbox_id).values_list("place")
+
+
+@prepared
+def _seats(sandbox_id: str) -> QuerySet[Any, Any]:
+    return Student.objects.filter(sandbox=sandbox_id).order_by("id").values_list("name", "copy", "solved")
+
+
+@prepared
+def _votes(sandbox_id: str) -> QuerySet[Any, Any]:
+    return Student.objects.filter(sandbox=sandbox_id).values_list("voted_in", "vote").annotate(Count("id"))
+
+
 def place_in(sandbox_id: str) -> Place | None:
-    stored = Lesson.objects.filter(sandbox=sandbox_id).values_list("place", flat=True).first()
-    return None if stored is None else msgspec.convert(stored, Place)
+    return next((msgspec.convert(stored, Place) for (stored,) in _place(sandbox_id)), None)
 
 
-def look(sandbox_id: str, *, with_seats: bool = True) -> Classroom:
-    place = place_in(sandbox_id)
-    rows = list(
-        Student.objects.filter(sandbox=sandbox_id)
-        .order_by("id")
-        .values_list("name", "copy", "solved", "voted_in", "vote")
-    )
-    tally = Counter(vote for *_, chapter, vote in rows if place and vote and chapter == place.chapter)
+def look(sandbox_id: str, *, with_seats: bool) -> Classroom:
+    place, votes = place_in(sandbox_id), _votes(sandbox_id)
+    tally = {vote: count for chapter, vote, count in votes if place and vote and chapter == place.chapter}
+    rows = _seats(sandbox_id) if votes and with_seats else []
     seats = [
-        Seat(name or f"Student {n}", bool(copy), solved) for n, (name, copy, solved, *_) in enumerate(rows, 1)
+        Seat(name or f"Student {n}", bool(copy), solved) for n, (name, copy, solved) in enumerate(rows, 1)
     ]
-    return Classroom(place, len(rows), dict(tally), seats if with_seats else [])
+    return Classroom(place, sum(count for *_, count in votes), tally, seats)
 
 
 def attend(sandbox: Sandbox, key: str, name: str, vote: int | None) -> None:

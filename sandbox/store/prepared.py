@@ -1,0 +1,54 @@
+"""Queries that run on every click. The ORM takes ten times longer to write one than the database to answer."""
+
+from collections.abc import Callable
+from functools import cache
+from inspect import signature
+from typing import Any
+
+from django.db import connection
+from django.db.models import Expression, QuerySet
+from django.db.models.query import ModelIterable
+
+
+class _Argument(Expression):
+    def __init__(self, position: int) -> None:
+        super().__init__()
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "%s", (self,)
+
+
+def prepared[**P](build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[Any]]:
+    """Compile a query once, and give a function that fetches its instances or its `values_list` tuples.
+
+    `build` is called with stand-ins for its arguments, which are positional strings and numbers. All that it
+    may do with one is to compare a field to it.
+    """
+
+    @cache
+    def compiled() -> Callable[..., list[Any]]:
+        call: Callable[..., QuerySet[Any, Any]] = build
+        query: Any = call(*map(_Argument, range(len(signature(build).parameters))))
+        compiler = query.query.get_compiler(connection=connection)
+        sql, slots = compiler.as_sql()
+        columns = [column for column, *_ in compiler.select]
+        converters = compiler.get_converters(columns)
+        names = [each.target.attname for each in columns] if query._iterable_class is ModelIterable else None
+
+        def run(*arguments: Any) -> list[Any]:
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    sql, [arguments[each.position] if isinstance(each, _Argument) else each for each in slots]
+                )
+                rows = compiler.apply_converters(cursor.fetchall(), converters)
+            return [
+                query.model.from_db(connection.alias, names, row) if names else tuple(row) for row in rows
+            ]
+
+        return run
+
+    def fetch(*arguments: P.args, **named: P.kwargs) -> list[Any]:
+        return compiled()(*arguments, **named)
+
+    return fetch
