@@ -1,17 +1,17 @@
-"""The page, the health check, and the content security policy over everything served."""
+"""The page, the health checks, and the content security policy over everything served."""
 
 import secrets
 from collections.abc import Awaitable, Callable
 
 from django.conf import settings
-from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.decorators import async_only_middleware
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from sandbox.models import Sandbox
+from sandbox.monitoring import health
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
 
@@ -45,17 +45,22 @@ def page(request: HttpRequest, sandbox_id: str = "") -> HttpResponse:
 
 
 @require_safe
-def health(_request: HttpRequest) -> HttpResponse:
-    try:
-        Sandbox.objects.exists()
-    except DatabaseError:
+def can_work(_request: HttpRequest) -> HttpResponse:
+    if not health.database_answers():
         return JsonResponse({"detail": "The database does not answer."}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def all_parts_answer(_request: HttpRequest) -> HttpResponse:
+    parts = health.parts()
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
 
 urlpatterns = [
     path("", page),
     path("s/<slug:sandbox_id>/", page),
-    path("embed/<slug:sandbox_id>/", page),
-    path("healthz", health),
+    path("embed/<slug:sandbox_id>/", xframe_options_exempt(page)),
+    path("healthz", can_work),
+    path("readyz", all_parts_answer),
 ]

@@ -37,4 +37,7 @@ async def lifespan(
 # Named as the URLconf names its views: `api` imports this package, and not the other way round.
 gate, websocket = import_string("api.gate.Gate"), import_string("api.stream.routes")
 http = import_string("api.kube.app.KubernetesApi")(django)
-application = ProtocolTypeRouter({"http": gate(http), "websocket": gate(websocket), "lifespan": lifespan})
+observed = import_string("api.observer.Observer")
+application = ProtocolTypeRouter(
+    {"http": observed(gate(http)), "websocket": observed(gate(websocket)), "lifespan": lifespan}
+)

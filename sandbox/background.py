@@ -12,7 +12,8 @@ from django.db import connection
 
 from sandbox import inquiries, playback, runs
 from sandbox.celery import app
-from sandbox.slices import stopping
+from sandbox.slices import STORAGE_ERRORS, stopping
+from sandbox.store import receipts
 from sandbox.store.hints import ticker_alarm
 from sandbox.waiting import wake_waiters
 
@@ -75,9 +76,13 @@ def _tick() -> None:
                 next_chores = time.monotonic() + IDLE_TICK_SECONDS
                 runs.requeue()
                 inquiries.requeue()
+                receipts.forget_old()
                 _flush_sqlite()
             if (wake_at := playback.queue_due_slices()) is not None:
                 delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)
+        except STORAGE_ERRORS as error:
+            log.error("The database failed: %s", error)
+            connection.close()
         except Exception:
             log.exception("The ticker failed, and will try again")
             connection.close()

@@ -15,7 +15,7 @@ from django.db.models import F
 from sandbox.advice.advise import advise
 from sandbox.advice.questions import Question, Unanswerable, ask
 from sandbox.advice.types import Advice, Answer, Subject
-from sandbox.celery import app
+from sandbox.celery import ask_for
 from sandbox.history import past
 from sandbox.models import Inquiry, Sandbox
 from sandbox.slices import LOST_SECONDS, cause_of, stopping
@@ -121,7 +121,8 @@ class _Attempt:
         except Unanswerable as error:
             self._claimed.update(state=State.FAILED, error=_storable(str(error)))
         except Exception as error:
-            self._claimed.update(state=State.FAILED, error=cause_of(error))
+            if self._claimed.exists():  # or else its sandbox was deleted under it
+                self._claimed.update(state=State.FAILED, error=cause_of(error))
         else:
             encoded = msgspec.msgpack.encode(answer)
             self._claimed.update(state=State.FINISHED, answer=encoded, done=F("total"), doing="")
@@ -184,4 +185,4 @@ def _storable(text: str) -> str:
 
 
 def _queue(inquiry_id: int) -> None:
-    app.send_task("sandbox.tasks.work_on_inquiry", (inquiry_id,))
+    ask_for("work_on_inquiry", inquiry_id)

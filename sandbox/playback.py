@@ -1,10 +1,11 @@
 """Playing a sandbox against the wall clock. Nothing runs between the moments when something is due."""
 
 import time
+from contextlib import suppress
 
 from django.db.models import Min
 
-from sandbox.celery import app
+from sandbox.celery import ask_for
 from sandbox.engine.actions import Until
 from sandbox.engine.events import Event
 from sandbox.engine.records import SECOND
@@ -95,7 +96,8 @@ def play_slice(sandbox_id: str) -> None:
         except Overtaken:
             pass  # the other writer planned the next slice
         except Exception as error:
-            _halt(sandbox, cause_of(error))
+            if Sandbox.objects.filter(id=sandbox_id).exists():  # or else it was deleted under the slice
+                _halt(sandbox, cause_of(error))
 
 
 def queue_due_slices() -> float | None:
@@ -105,14 +107,14 @@ def queue_due_slices() -> float | None:
     for sandbox_id in due.values_list("id", flat=True):
         # Of several tickers, only the one that moves the time on sends the task.
         if due.filter(id=sandbox_id).update(wake_at=wall + LOST_SECONDS):
-            app.send_task("sandbox.tasks.play_slice", (sandbox_id,))
+            ask_for("play_slice", sandbox_id)
     earliest: float | None = playing.aggregate(earliest=Min("wake_at"))["earliest"]
     return earliest
 
 
 def pause_all() -> None:
     for sandbox_id in Sandbox.objects.filter(playing=True).values_list("id", flat=True):
-        with locked(sandbox_id) as sandbox, changing(sandbox) as turn:
+        with suppress(Sandbox.DoesNotExist), locked(sandbox_id) as sandbox, changing(sandbox) as turn:
             _switch(sandbox, turn.sim, playing=False)
 
 

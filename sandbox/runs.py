@@ -7,14 +7,14 @@ from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from sandbox import playback
-from sandbox.celery import app
+from sandbox.celery import ask_for
 from sandbox.engine.actions import Goal
 from sandbox.engine.records import Json
 from sandbox.formats.actions import read_run
 from sandbox.models import Run, Sandbox
 from sandbox.slices import LOST_SECONDS, cause_of, run_slice
 from sandbox.store import hints
-from sandbox.store.turns import Overtaken, changing, locked
+from sandbox.store.turns import Overtaken, changing, locked, storing
 from sandbox.waiting import wake_waiters
 
 _goals: msgspec.msgpack.Decoder[Goal] = msgspec.msgpack.Decoder(Goal)
@@ -27,9 +27,10 @@ def unended(sandbox_id: str) -> QuerySet[Run]:
 
 def start(sandbox: Sandbox, request: Json) -> Run:
     read_run(request)  # refused now, and not in the worker
-    run = Run.objects.create(sandbox=sandbox, request=request, clock=sandbox.clock, queued_at=time.time())
-    _queue(run)
-    hints.announce(sandbox)
+    with storing():
+        run = Run.objects.create(sandbox=sandbox, request=request, clock=sandbox.clock, queued_at=time.time())
+        transaction.on_commit(lambda: _queue(run))
+        hints.announce(sandbox)
     return run
 
 
@@ -57,7 +58,8 @@ def advance(sandbox_id: str, run_id: int, slices: int) -> None:
         except Overtaken:
             _hand_on(sandbox_id)
         except Exception as error:
-            _end(sandbox, run, Run.State.FAILED, cause_of(error))
+            if unended(sandbox_id).exists():  # or else its sandbox was deleted under it
+                _end(sandbox, run, Run.State.FAILED, cause_of(error))
         else:
             _hand_on(sandbox_id)
 
@@ -109,4 +111,4 @@ def _hand_on(sandbox_id: str) -> None:
 
 
 def _queue(run: Run) -> None:
-    app.send_task("sandbox.tasks.advance_run", (run.sandbox_id, run.id, run.slices))
+    ask_for("advance_run", run.sandbox_id, run.id, run.slices)

@@ -9,9 +9,11 @@ from contextlib import closing, nullcontext
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
 from sandbox.home import DEFAULT_PORT, address_file, data_dir, last_address
 lazy from sandbox.background import wind_down  # needs the models, and so a Django that is set up
+lazy from sandbox.monitoring import metrics
 lazy from sandbox.room import own_names
 
 PORTS_TO_TRY = 50
@@ -76,8 +78,20 @@ def serve(listener: socket.socket, on_ready: Callable[[str], None], *, room: boo
         timeout_graceful_shutdown=1,
     )
     with nullcontext() if settings.REDIS_URL else closing(_claim_data_folder()):
-        call_command("migrate", verbosity=0, skip_checks=True)
+        _migrate()
+        metrics.serve(with_totals=True)
         Server(config).run([listener])
+
+
+def _migrate() -> None:
+    """Web processes that start together on PostgreSQL take turns."""
+    shared = connection.vendor == "postgresql"
+    with closing(connection) if shared else nullcontext(), connection.cursor() as cursor:
+        if shared:
+            cursor.execute("SELECT pg_advisory_lock(hashtext('kubesandbox migrations'))")
+        call_command("migrate", verbosity=0, skip_checks=True)
+        if shared:
+            cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 def _claim_data_folder() -> sqlite3.Connection:

@@ -1,6 +1,7 @@
 """With nothing configured: one process and SQLite. With DATABASE_URL and REDIS_URL: any number."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,29 @@ from django.core.exceptions import ImproperlyConfigured
 
 from sandbox.formats.limits import MAX_REQUEST_BYTES
 from sandbox.home import data_dir
+from sandbox.store.pooling import check_connection
 
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 DATABASE_URL = os.environ.get("DATABASE_URL")
 REDIS_URL = os.environ.get("REDIS_URL")
+
+
+def _chosen(variable: str, *choices: str) -> str:
+    """The first choice, unless the variable names another."""
+    value = os.environ.get(variable) or choices[0]
+    if value not in choices:
+        raise ImproperlyConfigured(f"{variable} must be {' or '.join(choices)}, not {value!r}.")
+    return value
+
+
+def _address(variable: str) -> tuple[str, int] | None:
+    if not (value := os.environ.get(variable)):
+        return None
+    found = re.fullmatch(r"(?:\[?(.+?)\]?:)?(\d+)", value)
+    if not found or int(found[2]) > 65535:
+        raise ImproperlyConfigured(f"{variable} must be a port, or HOST:PORT, not {value!r}.")
+    return found[1] or "127.0.0.1", int(found[2])
 
 
 def _stored_secret_key() -> str:
@@ -52,6 +71,19 @@ MIDDLEWARE = [
     "api.pages.content_security_policy",
     "servestatic.middleware.ServeStaticMiddleware",
 ]
+if _chosen("KUBESANDBOX_HTTPS", "0", "1") == "1":
+    # Behind a proxy that ends TLS. uvicorn takes the scheme from the proxies in FORWARDED_ALLOW_IPS.
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Joining the browsers' HSTS preload list is for the owner of the whole domain to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    CSRF_COOKIE_SECURE = True
+    MIDDLEWARE += [
+        "django.middleware.csrf.CsrfViewMiddleware",
+        "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    ]
 ROOT_URLCONF = "sandbox.urls"
 ASGI_APPLICATION = "sandbox.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -73,7 +105,7 @@ SERVESTATIC_MAX_AGE = 0  # the files' names carry no version, so browsers must a
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
 
 DATABASES: dict[str, Any] = {
-    "default": {**dj_database_url.parse(DATABASE_URL, conn_health_checks=True)}
+    "default": {**dj_database_url.parse(DATABASE_URL)}
     if DATABASE_URL
     else {
         "ENGINE": "django.db.backends.sqlite3",
@@ -90,7 +122,13 @@ DATABASES: dict[str, Any] = {
 if DATABASE_URL:
     if DATABASES["default"]["ENGINE"] != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Leave it unset for SQLite.")
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 2,
+        "max_size": 16,
+        "timeout": 10,
+        "check": check_connection,
+        "reconnect_timeout": 2,  # then the next caller tries afresh, with no back-off to sit out
+    }
 
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
@@ -102,6 +140,10 @@ CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker outlasts any outage
+    # A request does not wait for a broker that is down. One retry replaces a stale connection.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 15}
+    CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
     # redis-py's own timeout is shorter than the layer's blocking reads, and its pool is too small.
     _redis = {"address": REDIS_URL, "socket_timeout": 15, "max_connections": 1000}
     CHANNEL_LAYERS = {
@@ -138,11 +180,26 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
+METRICS_ADDRESS = _address("KUBESANDBOX_METRICS")
+_log = _chosen("KUBESANDBOX_LOG", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "text": {"format": "{asctime} {levelname} {message}", "style": "{"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "format": ["levelname", "name", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "sandbox": {"level": "INFO" if _log == "json" else "WARNING"},
+        "sandbox.celery": {"level": "INFO"},
+        "psycopg.pool": {"level": "ERROR"},  # it warns of each connection, when the database is away
+    },
 }

@@ -5,15 +5,19 @@ import threading
 import time
 from collections.abc import Callable
 
+from django.db import InterfaceError, OperationalError
+
 from sandbox.engine.actions import Goal, Progress, Until
 from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.errors import InputError
+from sandbox.monitoring import metrics
 from sandbox.store.journal import UnknownFormat
 
 SLICE_SECONDS = 0.25
 MOST_SECONDS = 60
 LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
+STORAGE_ERRORS = (OperationalError, InterfaceError)  # the database is away or full, and not a bug
 
 stopping = threading.Event()
 """Set while the process shuts down."""
@@ -60,6 +64,14 @@ def cause_of(error: Exception) -> str:
     """Tell the user why work was dropped. A bug also goes to the log."""
     if isinstance(error, UnknownFormat):
         return str(error)
+    if isinstance(error, STORAGE_ERRORS):
+        metrics.failures.labels("database").inc()
+        log.error("The database failed: %s", error)
+        return (
+            "The server's database cannot be used just now: it may be restarting, or its disk may be full. "
+            "What was stored before is safe."
+        )
+    metrics.failures.labels("bug").inc()
     log.error("Work on a sandbox failed", exc_info=error)
     return (
         f"kubesandbox failed with {type(error).__name__}, which is no fault of your cluster. The sandbox "

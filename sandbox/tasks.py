@@ -1,19 +1,33 @@
-"""Celery's entrances. Each is safe to deliver twice."""
+"""Celery's entrances. Each is safe to deliver twice, or after its sandbox has been deleted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from sandbox import inquiries, playback, runs
 from sandbox.celery import app
+from sandbox.models import Sandbox
+from sandbox.monitoring import metrics
+
+
+@contextmanager
+def _doing(task: str) -> Iterator[None]:
+    with metrics.task_seconds.labels(task).time(), suppress(Sandbox.DoesNotExist):
+        yield
 
 
 @app.task
 def advance_run(sandbox_id: str, run_id: int, slices: int) -> None:
-    runs.advance(sandbox_id, run_id, slices)
+    with _doing("run"):
+        runs.advance(sandbox_id, run_id, slices)
 
 
 @app.task
 def play_slice(sandbox_id: str) -> None:
-    playback.play_slice(sandbox_id)
+    with _doing("playback"):
+        playback.play_slice(sandbox_id)
 
 
 @app.task
 def work_on_inquiry(inquiry_id: int) -> None:
-    inquiries.work_on(inquiry_id)
+    with _doing("inquiry"):
+        inquiries.work_on(inquiry_id)

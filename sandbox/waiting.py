@@ -1,6 +1,7 @@
 """Waiting in a request for work that a Celery worker does."""
 
 import threading
+import time
 
 from django.conf import settings
 from django.db import connection
@@ -8,21 +9,30 @@ from django.db import connection
 from sandbox.models import Work
 from sandbox.slices import stopping
 
-_some_work_ended = threading.Condition()
+LONGEST_POLL_SECONDS = 0.25
+
+_waiters: set[threading.Event] = set()
 
 
 def wait_for[W: Work](work: W) -> W:
     """Return the work once it has ended, or as it stands if the server stops first."""
-    with _some_work_ended:
+    began, woken = time.monotonic(), threading.Event()
+    _waiters.add(woken)
+    try:
         work.refresh_from_db()
         while work.state in Work.UNENDED and not stopping.is_set():
             if settings.DATABASE_URL:
                 connection.close()  # back to the pool, which long waits would otherwise empty
-            _some_work_ended.wait(settings.WORKER_POLL_SECONDS)
+            # Work that has taken long is looked at less often, so that waiting does not slow it further.
+            patience = min((time.monotonic() - began) / 4, LONGEST_POLL_SECONDS)
+            woken.wait(max(settings.WORKER_POLL_SECONDS, patience))
+            woken.clear()
             work.refresh_from_db()
+    finally:
+        _waiters.remove(woken)
     return work
 
 
 def wake_waiters() -> None:
-    with _some_work_ended:
-        _some_work_ended.notify_all()
+    for waiter in _waiters.copy():
+        waiter.set()

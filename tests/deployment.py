@@ -7,7 +7,6 @@ with Deployment(webs=2, workers=2) as deployment:
 
 import os
 import random
-import secrets
 import shlex
 import shutil
 import signal
@@ -181,7 +180,7 @@ class Deployment:
                 "DATABASE_URL": self.postgres.url,
                 "REDIS_URL": self.redis.url,
                 "KUBESANDBOX_DATA_DIR": str(self.folder / "data"),
-                "KUBESANDBOX_SECRET_KEY": secrets.token_urlsafe(48),
+                "KUBESANDBOX_LOG": SERVICES["web"]["environment"]["KUBESANDBOX_LOG"],
                 **self._variables,
             }
             webs, workers = map(range, self._counts)

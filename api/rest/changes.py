@@ -8,6 +8,7 @@ from rest_framework.views import APIView
 
 from api import shapes
 from api.rest.access import SandboxView
+from api.rest.retries import check_key_is_secret, idempotent, once, takes_key
 from api.rest.schema import described
 from sandbox import classroom, playback, runs, sandboxes
 from sandbox.formats.actions import VERBS, read_action
@@ -35,8 +36,10 @@ def _access_to(sandbox: Sandbox) -> Response:
 
 class Sandboxes(APIView):
     @described("createSandbox", shapes.Access, body=shapes.NewSandbox, example={"seed": 0}, statuses=(201,))
+    @idempotent
     def post(self, request: Request) -> Response:
         """Create an empty, paused cluster with the built-in namespaces and priority classes."""
+        check_key_is_secret(request)
         new = read_form(request.data, shapes.NewSandbox)
         return _access_to(sandboxes.create(new.seed, new.title, new.lesson))
 
@@ -45,8 +48,10 @@ class Fork(SandboxView):
     permission_classes = ()  # the source is only read
 
     @described("fork", shapes.Access, body=shapes.Forking, statuses=(201,))
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Make an independent, paused copy of the present, of a revision or of a simulated time."""
+        check_key_is_secret(request)
         form = read_form(request.data, shapes.Forking)
         copy = sandboxes.fork(self.sandbox, form.revision, form.now)
         if form.revision is None and form.now is None:
@@ -56,6 +61,7 @@ class Fork(SandboxView):
 
 class Actions(SandboxView):
     @described("act", shapes.Results, body=_ACTION, example=_APPLY)
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Do one action. The status is 200 even when Kubernetes refuses: each result has its own code."""
         return Response(shapes.Results(sandboxes.act(id, read_action(request.data))))
@@ -69,11 +75,18 @@ class Runs(SandboxView):
         example={"until": "settled", "wait": True},
         statuses=(200, 202),
     )
+    @takes_key
     def post(self, request: Request, id: str) -> Response:
         """Let the cluster run. Answers 202 at once, or with `wait` 200 once it has ended and is stored."""
-        goal = msgspec.to_builtins(read_form(request.data, shapes.NewRun))
-        wait = goal.pop("wait")
-        run = runs.start(self.sandbox, goal)
+
+        def start() -> bytes:
+            goal = msgspec.to_builtins(read_form(request.data, shapes.NewRun))
+            wait = goal.pop("wait")
+            return msgspec.json.encode((runs.start(self.sandbox, goal).id, wait))
+
+        # Only the start is done once, so a repeat waits for the same run, and tells how it stands now.
+        run_id, wait = msgspec.json.decode(once(request, start))
+        run = Run.objects.get(id=run_id)
         if wait:
             run = wait_for(run)
         return Response(
@@ -104,6 +117,7 @@ class Playing(SandboxView):
     @described(
         "setPlayback", shapes.Playback, body=shapes.PlaybackChange, example={"playing": True, "speed": 60}
     )
+    @idempotent
     def put(self, request: Request, id: str) -> Response:
         """Play or pause. With `seconds`, it pauses by itself that much simulated time later."""
         change = read_form(request.data, shapes.PlaybackChange)

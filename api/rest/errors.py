@@ -8,7 +8,8 @@ from rest_framework.views import exception_handler
 
 from api.shapes import Failure
 from sandbox.formats.errors import InputError
-from sandbox.slices import cause_of
+from sandbox.models import Inquiry, Run, Sandbox
+from sandbox.slices import STORAGE_ERRORS, cause_of
 from sandbox.store.journal import UnknownFormat
 from sandbox.store.turns import Conflict
 
@@ -18,6 +19,10 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response:
         return Response(Failure(str(error), error.line, error.column, error.field), status=400)
     if isinstance(error, Conflict | UnknownFormat):
         return Response(Failure(str(error)), status=409)
+    if isinstance(error, Sandbox.DoesNotExist | Run.DoesNotExist | Inquiry.DoesNotExist):
+        return Response(Failure("This sandbox has been deleted."), status=404)
+    if isinstance(error, STORAGE_ERRORS):
+        return Response(Failure(cause_of(error)), status=503, headers={"Retry-After": "1"})
     if response := exception_handler(error, context):
         response.data = Failure(str(response.data["detail"]))
         return response

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from api import shapes
 from api.rest.access import SandboxView
 from api.rest.history import StepTaken
+from api.rest.retries import idempotent
 from api.rest.schema import described
 from sandbox import fixes
 from sandbox.advice.types import Answer
@@ -67,6 +68,7 @@ class Previewing(SandboxView):
 
 class Fixing(SandboxView):
     @described("fix", Fixed, body=FixRequest, example=_EXAMPLE)
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Do the actions as one step of history, run until settled after each. If one is refused, none is."""
         form = read_form(request.data, FixRequest)

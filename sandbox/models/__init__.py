@@ -14,6 +14,7 @@ from sandbox.models.objects import (
     ResourceRow,
     Workload,
 )
+from sandbox.models.receipts import Receipt
 from sandbox.models.sandboxes import Part, Sandbox
 from sandbox.models.work import Inquiry, Run, Work
 
@@ -31,6 +32,7 @@ __all__ = [
     "PodTemplate",
     "Prehistory",
     "Quota",
+    "Receipt",
     "ResourceRow",
     "Run",
     "Sandbox",

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -20,6 +21,7 @@ from sandbox.store import anchor, engines, hints, journal, rows
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
 _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 _guard = threading.Lock()
+_held_open: ContextVar[ExitStack | None] = ContextVar("held_open", default=None)
 
 
 class Conflict(Exception):
@@ -69,9 +71,30 @@ def locked(sandbox_id: str) -> Iterator[Sandbox]:
     SQLite has no row locks, and a transaction there would stop every other sandbox while this one
     computes. So on SQLite a writer in another process is caught by the commit instead.
     """
-    row_locks = connection.features.has_select_for_update
-    with _lock_of(sandbox_id), transaction.atomic() if row_locks else nullcontext():
+    with ExitStack() as own:
+        held = _held_open.get() or own
+        held.enter_context(_lock_of(sandbox_id))
+        if connection.features.has_select_for_update:
+            held.enter_context(transaction.atomic())
         yield Sandbox.objects.select_for_update(no_key=True).get(id=sandbox_id)
+
+
+@contextmanager
+def as_one_transaction() -> Iterator[None]:
+    """Hold the locks taken within, and the transaction that the first `storing` begins, until the end.
+
+    It begins no sooner because on SQLite a transaction keeps out every other sandbox's writers.
+    """
+    with ExitStack() as held, _held_open.set(held):
+        yield
+
+
+@contextmanager
+def storing() -> Iterator[None]:
+    if (held := _held_open.get()) and not connection.in_atomic_block:
+        held.enter_context(transaction.atomic())
+    with transaction.atomic():
+        yield
 
 
 @contextmanager
@@ -114,7 +137,7 @@ def commit(sandbox: Sandbox, turn: Turn) -> None:
     stored_revision = sandbox.revision - turn.revisions
     unchanged = Sandbox.objects.filter(id=sandbox.id, revision=stored_revision)
     anchor.plan(sandbox, turn.sim.next_due())
-    with transaction.atomic():
+    with storing():
         if stored_revision == 0:
             sandbox.save(force_insert=True)
         elif not unchanged.update(**{name: getattr(sandbox, name) for name in _COMMITTED}):
