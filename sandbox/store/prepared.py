@@ -1,4 +1,4 @@
-"""Queries that run on every click. The ORM takes ten times longer to write one than the database to answer."""
+"""Queries that run on every click. The ORM takes far longer to write one than the database to answer it."""
 
 from collections.abc import Callable
 from functools import cache
