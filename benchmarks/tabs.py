@@ -15,7 +15,8 @@ from benchmarks.rows import require
 from benchmarks.workloads import Json
 from tests.live import PATIENCE
 
-VIEWERS_TIMELINE_SECONDS = 60  # as in frontend/src/timeline/scrubbing.ts
+# In seconds, as frontend/src/timeline/scrubbing.ts spaces its calls.
+FIRST_GAP, LONGEST_GAP, VIEWERS_SPREAD = 0.05, 10, 60
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Tab:
     async def _follow(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         async for frame in socket:
             message = _messages.decode(frame.data)
-            if self.messages and message.acted != self.latest.acted:
+            if message.acted != self.latest.acted:
                 self._timeline_is_stale.set()
             self.latest, self.messages = message, self.messages + 1
             self.bars |= {bar.name: bar for bar in message.changed_nodes}
@@ -113,11 +114,14 @@ class Tab:
         require(False, f"a stream was closed with {socket.close_code}")
 
     async def _keep_timeline(self) -> None:
+        gap = FIRST_GAP
         while await self._timeline_is_stale.wait():
             if not self._can_edit:
-                await asyncio.sleep(self._random.uniform(0, VIEWERS_TIMELINE_SECONDS))
+                await asyncio.sleep(self._random.uniform(0, VIEWERS_SPREAD))
             self._timeline_is_stale.clear()
             await self.call("GET", "timeline/")
+            if self._can_edit:
+                await asyncio.sleep(gap := min(gap * 2, LONGEST_GAP))
 
 
 def client() -> aiohttp.ClientSession:
