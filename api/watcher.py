@@ -18,7 +18,7 @@ from sandbox.store import journal, line
 from sandbox.store.prepared import prepared
 from sandbox.store.turns import reading
 
-FLEET_BYTES_PER_SECOND = 160_000
+FLEET_BYTES_PER_SECOND = 90_000  # a page whose bars show another resource than memory has two streams
 
 
 class View(NamedTuple):

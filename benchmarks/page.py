@@ -1,5 +1,6 @@
 """The page on Kubernetes' largest supported cluster, in Chromium."""
 
+import time
 from collections.abc import Iterator
 from random import Random
 
@@ -32,32 +33,36 @@ def _show(page: Page, box: Client) -> None:
 
 
 def first_picture(browser: Browser, box: Client) -> Row:
-    row = Row(f"First picture in the browser: {SIZE}")
+    row = Row(f"First picture in the browser: {SIZE}", target=2)
     for _ in range(SLOW_REPEATS):
         with _new_page(browser) as page, row.timing():
             _show(page, box)
     return row
 
 
-def playback(browser: Browser, box: Client) -> Row:
+def playback(browser: Browser, box: Client, resource: str, replicas: int) -> list[Row]:
     """Usage grows on most nodes, while a Deployment is scaled up each second."""
-    for number in range(GROWING_APPS):
-        box.act(use={"selector": f"app=app-{number}", "memory": "4Gi", "over": "10m"})
     sizes: list[int] = []
     with _new_page(browser) as page:
         page.on("websocket", lambda socket: socket.on("framereceived", lambda data: sizes.append(len(data))))
         _show(page, box)
+        page.get_by_label("Bars measure").get_by_text(resource).click()
+        page.locator(".nodes").get_by_text(resource, exact=True).wait_for(timeout=120_000)
         box.play(speed=SPEED)
         sizes.clear()
-        gaps: list[float] = []
+        began, gaps = time.perf_counter(), []
         for number in range(PLAY_SECONDS):
-            box.act(
-                patch={"kind": "Deployment", "name": f"app-{number}", "patch": {"spec": {"replicas": 200}}}
-            )
+            scale = {"spec": {"replicas": replicas}}
+            box.act(patch={"kind": "Deployment", "name": f"app-{number}", "patch": scale})
             gaps += page.evaluate(_GAPS_BETWEEN_FRAMES, 1)
+        traffic = sum(sizes) / (time.perf_counter() - began) / 1000
         box.play(False)
-    rates = f"{len(gaps) / sum(gaps):.0f} frames/s, at most {sum(sizes) / sum(gaps) / 1000:.0f} kB/s"
-    return Row(f"A frame of playback ({rates}): {SIZE}", gaps)
+    require(bool(sizes), "nothing came down the stream")
+    work = f"Playback, with bars of {resource}: {SIZE}"
+    return [
+        Row(work, [len(gaps) / sum(gaps)], target=30, unit="frames/s"),
+        Row(work, [traffic], target=200, unit="kB/s"),
+    ]
 
 
 def largest(server: Server, random: Random) -> Iterator[Row]:
@@ -68,5 +73,8 @@ def largest(server: Server, random: Random) -> Iterator[Row]:
         box.run()
     require(box.get("picture/")["totals"]["running"] == PODS, "not every pod is Running")
     with chromium() as browser:
-        rows = [first_picture(browser, box), playback(browser, box)]
+        rows = [first_picture(browser, box)]
+        for number in range(GROWING_APPS):
+            box.act(use={"selector": f"app=app-{number}", "memory": "4Gi", "over": "10m"})
+        rows += playback(browser, box, "Memory", 200) + playback(browser, box, "CPU", 300)
     yield from rows

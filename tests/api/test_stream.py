@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.live import Client
+from tests.deployment import Deployment, lacking
+from tests.live import Client, eventually
 from tests.manifests import deployment, node, pod
 
 
@@ -84,3 +87,81 @@ def test_a_page_of_another_site_cannot_open_a_stream(box, server_url):
         assert stream.until()["revision"] == 1
     with pytest.raises(InvalidStatus, match="403"), box.stream(origin="https://example.com"):
         pass
+
+
+def rows_in(message):
+    return {row["name"]: (row["requested"], row["pods"] is not None) for row in message["changedNodes"]}
+
+
+def test_viewers_of_one_sandbox_each_get_what_they_asked_for_and_have_not_seen(box):
+    box.act(apply=[node(f"node{number}") for number in range(20)])
+    with box.stream() as plain, box.stream(open=["node3"], resource="cpu") as other:
+        plain.until(), other.until()
+        box.act(apply=[pod(nodeName="node3", cpu="250m", memory="1Ki")])
+        assert rows_in(plain.until()) == {"node3": (1024, False)}
+        assert rows_in(other.until()) == {"node3": (250, True)}
+        with box.stream() as late:
+            assert len(rows_in(late.until())) == 20
+            box.act(apply=[pod("second", nodeName="node4", memory="2Ki")])
+            assert rows_in(plain.until()) == rows_in(late.until()) == {"node4": (2048, False)}
+
+
+def closing_code(stream):
+    with pytest.raises(ConnectionClosed) as closed:
+        stream.until(lambda message: False)
+    return closed.value.rcvd.code
+
+
+def test_revoking_a_token_closes_its_streams_alone_and_deleting_the_sandbox_closes_all(box):
+    with box.stream() as owner, box.using(box.view_token).stream() as viewer:
+        owner.until(), viewer.until()
+        assert box.request("DELETE", f"tokens/{box.view_token[:8]}/").ok
+        box.act(apply=[node("secret")])
+        assert closing_code(viewer) == 4403
+        assert "secret" not in str(viewer.messages)
+        owner.until(lambda message: message.get("nodeNames") == ["secret"])
+        assert box.request("DELETE", "").ok
+        assert closing_code(owner) == 4403
+
+
+def test_a_later_message_that_cannot_be_read_closes_the_stream(box):
+    with box.stream() as stream:
+        stream.until()
+        stream.send(open=7)
+        assert closing_code(stream) == 4400
+
+
+@pytest.fixture(scope="module")
+def shared():
+    if reason := lacking():
+        pytest.skip(reason)
+    with Deployment(webs=1, workers=0) as deployment:
+        yield deployment
+
+
+def test_idle_streams_leave_the_databases_connections_to_others(shared):
+    with ExitStack() as streams:
+        for _ in range(20):  # more than the pool has
+            box = Client.create(shared.urls[0])
+            assert streams.enter_context(box.stream()).until()["revision"] == 1
+
+
+def test_a_stream_goes_on_while_redis_is_down_and_once_it_is_back(shared):
+    box = Client.create(shared.urls[0])
+    with box.stream() as stream:
+        stream.until()
+        shared.redis.stop(kill=True)
+        box.act(apply=[node("during")])
+        stream.until(lambda message: "during" in rows_in(message))
+        shared.redis.start()
+        box.act(apply=[node("after")])
+        stream.until(lambda message: "after" in rows_in(message))
+
+
+def test_an_idle_stream_outlasts_a_restart_of_the_database(shared):
+    box = Client.create(shared.urls[0])
+    with box.stream() as stream:
+        stream.until()
+        shared.postgres.restart()
+        eventually(lambda: box.request("POST", "actions/", json={"apply": [node("after")]}).ok)
+        stream.until(lambda message: "after" in rows_in(message))
