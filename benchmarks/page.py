@@ -47,7 +47,7 @@ def playback(browser: Browser, box: Client, resource: str, replicas: int) -> lis
         page.on("websocket", lambda socket: socket.on("framereceived", lambda data: sizes.append(len(data))))
         _show(page, box)
         page.get_by_label("Bars measure").get_by_text(resource).filter(visible=True).click()
-        page.locator(".nodes").get_by_text(resource, exact=True).wait_for(timeout=120_000)
+        page.locator(".nodes span.hint").get_by_text(resource, exact=True).wait_for(timeout=120_000)
         box.play(speed=SPEED)
         sizes.clear()
         began, gaps = time.perf_counter(), []
