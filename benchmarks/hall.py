@@ -16,7 +16,7 @@ import psutil
 from benchmarks import tabs, workloads
 from benchmarks.rows import Row, p95, require
 from benchmarks.tabs import Link, Tab
-from benchmarks.workloads import Json
+from benchmarks.workloads import LARGEST, Json
 from sandbox.lessons import lessons
 from tests.deployment import Deployment, lacking
 from tests.live import PATIENCE, Server
@@ -27,7 +27,6 @@ CLICK_SECONDS, CLICKS = 2, 20
 VOTING_SECONDS = 3
 SOAK_STUDENTS, SOAK_CLICKS, SOAK_SAMPLES = 50, 10, 120
 SMALL = [node("node-0"), node("node-1"), node("node-2"), deployment(replicas=12)]
-LARGE_NODES, LARGE_PODS = 5000, 150_000
 
 
 @dataclass
@@ -229,8 +228,8 @@ async def soak(hall: Hall) -> list[Row]:
 
 async def beside_a_large_run(hall: Hall) -> list[Row]:
     small, _ = await hall.sandbox(SMALL)
-    large, _ = await hall.sandbox(workloads.nodes(hall.random, LARGE_NODES))
-    await large.act({"apply": workloads.deployments(hall.random, "plain", LARGE_PODS)})
+    large, _ = await hall.sandbox(workloads.nodes(hall.random, LARGEST.nodes))
+    await large.act({"apply": workloads.deployments(hall.random, "plain", LARGEST.pods)})
     delays, actions = [], usage_changes(hall.random)
     async with opened([small, large]):
         run = asyncio.create_task(settle(large))
@@ -238,8 +237,8 @@ async def beside_a_large_run(hall: Hall) -> list[Row]:
             delays += await click(small, next(actions), [small])
         await run
         await check(small, [small])
-    require((await large.call("GET", "picture/"))["totals"]["running"] == LARGE_PODS, "the run lost pods")
-    title = f"Click until the bar changes, while {LARGE_PODS:,} pods start in another sandbox: {hall.name}"
+    require((await large.call("GET", "picture/"))["totals"]["running"] == LARGEST.pods, "the run lost pods")
+    title = f"Click until the bar changes, while {LARGEST.pods:,} pods start in another sandbox: {hall.name}"
     return [Row(title, delays, target=0.15), Row(f"{title}, p95", delays, pick=p95)]
 
 
