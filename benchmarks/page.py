@@ -56,6 +56,7 @@ def playback(browser: Browser, box: Client, resource: str, replicas: int) -> lis
             box.act(patch={"kind": "Deployment", "name": f"app-{number}", "patch": scale})
             gaps += page.evaluate(_GAPS_BETWEEN_FRAMES, 1)
         traffic = sum(sizes) / (time.perf_counter() - began) / 1000
+        require(box.get()["playback"]["playing"], "playback stopped by itself")
         box.play(False)
     require(bool(sizes), "nothing came down the stream")
     work = f"Playback, with bars of {resource}: {SIZE}"
