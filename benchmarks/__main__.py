@@ -10,6 +10,7 @@ import click
 from benchmarks import (
     advice,
     day,
+    hall,
     hard,
     history,
     importing,
@@ -51,6 +52,7 @@ GROUPS = {
     "plans": advice.plans,
     "questions": advice.questions,
     "kubectl": kubectl.side_by_side,
+    **hall.GROUPS,
 }
 """Each yields rows, given a new server and a seeded generator."""
 
