@@ -1,6 +1,5 @@
 """The threads beside a web server: the ticker and, when there is no Redis, the Celery worker."""
 
-import logging
 import os
 import threading
 import time
@@ -12,14 +11,12 @@ from django.db import connection
 
 from sandbox import inquiries, playback, runs
 from sandbox.celery import app
-from sandbox.slices import STORAGE_ERRORS, stopping
+from sandbox.slices import report, stopping
 from sandbox.store import receipts
 from sandbox.store.hints import ticker_alarm
 from sandbox.waiting import wake_waiters
 
 IDLE_TICK_SECONDS = 1.0
-
-log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -80,11 +77,8 @@ def _tick() -> None:
                 _flush_sqlite()
             if (wake_at := playback.queue_due_slices()) is not None:
                 delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)
-        except STORAGE_ERRORS as error:
-            log.error("The database failed: %s", error)
-            connection.close()
-        except Exception:
-            log.exception("The ticker failed, and will try again")
+        except Exception as error:
+            report(error)
             connection.close()
         # The connection stays open: when SQLite's last one closes, it stops to fold its log back in.
         ticker_alarm.wait(delay)

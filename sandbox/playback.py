@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from django.db import transaction
 from django.db.models import Min
 
 from sandbox.celery import ask_for
@@ -106,10 +107,14 @@ def queue_due_slices() -> float | None:
     due = playing.filter(wake_at__lte=wall)
     for sandbox_id in due.values_list("id", flat=True):
         # Of several tickers, only the one that moves the time on sends the task.
-        if due.filter(id=sandbox_id).update(wake_at=wall + LOST_SECONDS):
+        with transaction.atomic():
+            free = due.filter(id=sandbox_id).select_for_update(no_key=True, skip_locked=True)
+            moved = playing.filter(id__in=free.values("id")).update(wake_at=wall + LOST_SECONDS)
+        if moved:
             ask_for("play_slice", sandbox_id)
     earliest: float | None = playing.aggregate(earliest=Min("wake_at"))["earliest"]
-    return earliest
+    # One that is still due has a writer, and waiting for that would hold up every other sandbox.
+    return wall + anchor.FRAME_SECONDS if earliest and earliest <= wall else earliest
 
 
 def pause_all() -> None:

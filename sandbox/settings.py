@@ -198,6 +198,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": [lambda record: bool(record.exc_info)]},  # the rest repeat a raw path
         "sandbox": {"level": "INFO" if _log == "json" else "WARNING"},
         "sandbox.celery": {"level": "INFO"},
         "psycopg.pool": {"level": "ERROR"},  # it warns of each connection, when the database is away

@@ -60,19 +60,25 @@ def deadline(instead: str) -> Callable[[], None]:
     return pulse
 
 
+def report(error: Exception) -> None:
+    if isinstance(error, STORAGE_ERRORS):
+        metrics.failures.labels("database").inc()
+        log.error("The database failed: %s", error)
+    else:
+        metrics.failures.labels("bug").inc()
+        log.error("Work on a sandbox failed", exc_info=error)
+
+
 def cause_of(error: Exception) -> str:
     """Tell the user why work was dropped. A bug also goes to the log."""
     if isinstance(error, UnknownFormat):
         return str(error)
+    report(error)
     if isinstance(error, STORAGE_ERRORS):
-        metrics.failures.labels("database").inc()
-        log.error("The database failed: %s", error)
         return (
             "The server's database cannot be used just now: it may be restarting, or its disk may be full. "
             "What was stored before is safe."
         )
-    metrics.failures.labels("bug").inc()
-    log.error("Work on a sandbox failed", exc_info=error)
     return (
         f"kubesandbox failed with {type(error).__name__}, which is no fault of your cluster. The sandbox "
         "is as it was last stored, and the server's log has the details."

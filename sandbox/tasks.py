@@ -7,12 +7,16 @@ from sandbox import inquiries, playback, runs
 from sandbox.celery import app
 from sandbox.models import Sandbox
 from sandbox.monitoring import metrics
+from sandbox.slices import STORAGE_ERRORS, report
 
 
 @contextmanager
 def _doing(task: str) -> Iterator[None]:
-    with metrics.task_seconds.labels(task).time(), suppress(Sandbox.DoesNotExist):
-        yield
+    try:
+        with metrics.task_seconds.labels(task).time(), suppress(Sandbox.DoesNotExist):
+            yield
+    except STORAGE_ERRORS as error:
+        report(error)  # the ticker asks for the work again
 
 
 @app.task

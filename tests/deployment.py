@@ -130,6 +130,11 @@ class Postgres(Part):
             return True
         return False
 
+    def execute(self, statement, *values):
+        with psycopg.connect(self.url, autocommit=True) as database:
+            cursor = database.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else None
+
 
 class Redis(Part):
     def __init__(self, folder):
@@ -188,9 +193,7 @@ class Deployment:
             self.workers = [Worker(f"worker-{number}", self.folder, self.environment) for number in workers]
             for part in self.parts:
                 stack.callback(part.stop, kill=True)
-            _start_together([self.postgres, self.redis])
-            self.run(*command_of("migrate"))
-            _start_together([*self.webs, *self.workers])
+            self.start()
             self._stack = stack.pop_all()
         return self
 
@@ -205,6 +208,12 @@ class Deployment:
     def urls(self):
         return [web.url for web in self.webs]
 
+    def start(self):
+        """Whatever is not running, in the order of `docker compose up`."""
+        _start_together([self.postgres, self.redis])
+        self.run(*command_of("migrate"))
+        _start_together([*self.webs, *self.workers])
+
     def run(self, *command):
         """Run a command as a container would, and return what it printed."""
         done = subprocess.run(
@@ -216,6 +225,7 @@ class Deployment:
 
 def _start_together(parts):
     for part in parts:
-        part.start(wait=False)
+        if not part.running:
+            part.start(wait=False)
     for part in parts:
         part.wait_until_up()

@@ -1,4 +1,8 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from django.db import connection
 
 from sandbox import playback, runs, sandboxes
 from sandbox.background import background
@@ -6,7 +10,9 @@ from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
 from sandbox.store import anchor
+from sandbox.store.turns import locked
 from sandbox.waiting import wait_for
+from tests.live import PATIENCE
 from tests.manifests import deployment, node
 from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
 
@@ -69,6 +75,21 @@ def test_a_playing_sandbox_with_nothing_due_asks_for_no_slice_until_it_is_idle(s
     run(sandbox)
     playing = playback.set_playback(sandbox.id, playing=True)
     assert playback.queue_due_slices() == anchor.idle_at(playing)
+
+
+def test_the_ticker_does_not_wait_for_a_sandbox_that_is_being_written(sandbox):
+    other = sandboxes.create()
+    for each in (sandbox, other):
+        playback.set_playback(each.id, playing=True)
+    Sandbox.objects.update(wake_at=1)
+
+    def tick():
+        with closing(connection):
+            return playback.queue_due_slices()
+
+    with ThreadPoolExecutor() as pool, locked(sandbox.id):
+        assert pool.submit(tick).result(PATIENCE) > 1
+    assert stored(other).wake_at > 1
 
 
 def test_playback_stops_where_nobody_had_watched_for_too_long(sandbox):

@@ -144,9 +144,9 @@ def test_writers_on_many_threads_take_turns(sandbox):
     assert (stored(sandbox).revision, models.Pod.objects.count()) == (21, 20)
 
 
-def test_sqlite_is_not_locked_while_the_engine_computes(sandbox):
+def test_only_postgresql_has_a_transaction_open_while_the_engine_computes(sandbox):
     with locked(sandbox.id) as current, changing(current):
-        assert not connection.connection.in_transaction
+        assert connection.in_atomic_block == (connection.vendor == "postgresql")
 
 
 def test_the_least_recently_used_engine_makes_way_and_is_loaded_again(sandbox, monkeypatch):

@@ -1,0 +1,51 @@
+"""Work ends quietly when its sandbox is deleted."""
+
+import pytest
+
+from sandbox import inquiries, playback, runs, tasks
+from sandbox.engine.simulation import Simulation
+from sandbox.models import Run, Sandbox
+from sandbox.waiting import wait_for
+from tests.manifests import deployment, node
+from tests.store.driving import act, stored
+
+
+def a_run(sandbox):
+    run = runs.start(sandbox, {"until": "settled"})
+    return lambda: tasks.advance_run.run(sandbox.id, run.id, 0)
+
+
+def playing(sandbox):
+    playback.set_playback(sandbox.id, playing=True)
+    return lambda: tasks.play_slice.run(sandbox.id)
+
+
+def an_inquiry(sandbox):
+    inquiry = inquiries.start(stored(sandbox), inquiries.AdviceWanted(), by_editor=True)
+    return lambda: tasks.work_on_inquiry.run(inquiry.id)
+
+
+@pytest.mark.parametrize("ask", [a_run, playing, an_inquiry])
+@pytest.mark.parametrize("midway", [False, True])
+def test_a_task_neither_fails_nor_logs(sandbox, ask, midway, monkeypatch, caplog):
+    run_normally = Simulation.run
+
+    def delete_then_run(*arguments):
+        Sandbox.objects.all().delete()
+        return run_normally(*arguments)
+
+    act(sandbox, apply=[node(), deployment()])
+    task = ask(sandbox)
+    if midway:
+        monkeypatch.setattr(Simulation, "run", delete_then_run)
+    else:
+        Sandbox.objects.all().delete()
+    task()
+    assert not Sandbox.objects.exists() and not caplog.records
+
+
+def test_whoever_waits_for_its_run_stops_waiting(sandbox):
+    run = runs.start(sandbox, {"seconds": 1})
+    Sandbox.objects.all().delete()
+    with pytest.raises(Run.DoesNotExist):
+        wait_for(run)
