@@ -111,7 +111,8 @@ class Postgres(Part):
 
     def __init__(self, folder):
         port, data = free_port(), folder / "postgres"
-        self.url = f"postgres://kubesandbox@127.0.0.1:{port}/postgres"
+        self.server_url = f"postgres://kubesandbox@127.0.0.1:{port}/postgres"
+        self.url = f"{self.server_url.removesuffix('postgres')}kubesandbox"
         owner = {}
         data.mkdir()
         if os.geteuid() == 0:  # as which it will not run
@@ -126,12 +127,12 @@ class Postgres(Part):
         )
 
     def answers(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.server_url):
             return True
         return False
 
-    def execute(self, statement, *values):
-        with psycopg.connect(self.url, autocommit=True) as database:
+    def execute(self, statement, *values, url=None):
+        with psycopg.connect(url or self.url, autocommit=True) as database:
             cursor = database.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else None
 
@@ -193,6 +194,8 @@ class Deployment:
             self.workers = [Worker(f"worker-{number}", self.folder, self.environment) for number in workers]
             for part in self.parts:
                 stack.callback(part.stop, kill=True)
+            self.postgres.start()
+            self.postgres.execute("CREATE DATABASE kubesandbox", url=self.postgres.server_url)
             self.start()
             self._stack = stack.pop_all()
         return self

@@ -2,10 +2,8 @@
 
 import json
 import os
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -110,8 +108,8 @@ def test_a_backup_of_a_running_server_is_served_whole(tmp_path):
         box.act(apply=[node(), deployment()])
         box.run()
         before = box.objects("Pod"), box.get("history/")
-        with closing(sqlite3.connect(tmp_path / "sandboxes.sqlite3")) as database:
-            database.execute("VACUUM INTO ?", [str(restored / "sandboxes.sqlite3")])
+        backup = ["sandboxes.sqlite3", "VACUUM INTO 'restored/sandboxes.sqlite3'"]
+        subprocess.run([sys.executable, "-m", "sqlite3", *backup], cwd=tmp_path, check=True)
     with Server(restored) as server:
         box.server_url = server.url
         assert (box.objects("Pod"), box.get("history/")) == before

@@ -55,7 +55,7 @@ class Writer(Actor):
     def _change(self):
         if len(self._pods) < MOST_PODS:
             self._pods.append(name := next(self._names))
-            action, label = {"apply": [pod(name)]}, f"Applied Pod {name}"
+            action, label = {"apply": [pod(name, memory="1Gi")]}, f"Applied Pod {name}"
         else:
             name = self._pods.pop(0)
             action, label = {"delete": {"name": name}}, f"Deleted Pod {name}"

@@ -84,13 +84,13 @@ def test_a_dump_taken_while_serving_restores_whole(deployment):
     box = Client.create(deployment.urls[0])
     box.act(apply=[node(), web()])
     box.run()
-    before, database = (box.objects("Pod"), box.get("history/")), ["--dbname", deployment.postgres.url]
-    deployment.run(find_program("pg_dump"), *database, "--format", "custom", "--file", "backup.dump")
+    before, postgres = (box.objects("Pod"), box.get("history/")), deployment.postgres
+    deployment.run(find_program("pg_dump"), postgres.url, "--format", "custom", "--file", "backup.dump")
     box.act(apply=[pod("after-the-backup")])
     for part in (*deployment.webs, *deployment.workers):
         part.stop()
-    restore = [find_program("pg_restore"), *database, "--clean", "--if-exists", "--single-transaction"]
-    deployment.run(*restore, "backup.dump")
+    deployment.run(find_program("dropdb"), "--maintenance-db", postgres.server_url, "kubesandbox")
+    deployment.run(find_program("pg_restore"), "--dbname", postgres.server_url, "--create", "backup.dump")
     deployment.start()
     assert (box.objects("Pod"), box.get("history/")) == before
     box.act(apply=[pod("after-the-restore")])

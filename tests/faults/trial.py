@@ -14,7 +14,7 @@ class Table:
     def __init__(self, name, urls, seed, *, playing, **habits):
         self.box, self.playing = Client.create(urls[0], seed=seed), playing
         crashers = [crash_loop(f"crasher-{number}") for number in range(10)]  # so that runs take some slices
-        self.box.act(apply=[node("a"), node("b"), deployment(), *crashers])
+        self.box.act(apply=[node("a"), node("b"), deployment(memory="1Gi"), *crashers])
         self.box.play(playing, speed=10)
         self._set_up = len(checks.history_of(self.box))
         self.writers = [Writer(f"{name}-{each}", self.box, urls, seed, **habits) for each in "xy"]
