@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from sandbox.engine.actions import Goal, Progress, Until
 from sandbox.engine.events import Event
@@ -17,7 +17,8 @@ from sandbox.store.journal import UnknownFormat
 SLICE_SECONDS = 0.25
 MOST_SECONDS = 60
 LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
-STORAGE_ERRORS = (OperationalError, InterfaceError)  # the database is away or full, and not a bug
+# The database is away or full. Django lets the driver's own error through when it closes a cursor.
+STORAGE_ERRORS = (OperationalError, InterfaceError, connection.Database.OperationalError)  # type: ignore[attr-defined]
 
 stopping = threading.Event()
 """Set while the process shuts down."""

@@ -9,6 +9,7 @@ from sandbox.background import background
 from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
+from sandbox.slices import cause_of
 from sandbox.store import anchor
 from sandbox.store.turns import locked
 from sandbox.waiting import wait_for
@@ -61,6 +62,10 @@ def test_an_engine_error_fails_the_run_and_leaves_the_sandbox_usable(sandbox, mo
     assert failed.state == "failed" and "failed with KeyError" in failed.error
     assert not state(sandbox).pods
     assert run(sandbox).state == "finished" and len(state(sandbox).pods) == 3
+
+
+def test_an_error_of_the_databases_driver_is_not_called_a_bug():
+    assert "may be restarting" in cause_of(connection.Database.OperationalError())
 
 
 def test_the_worker_takes_up_a_run_whose_message_was_lost(sandbox):
