@@ -60,14 +60,14 @@ def _keep_logs(deployment, folder):
 
 def _page_converges(page, box):
     def shown_on(page):
-        pods = page.locator(".lane.used").get_by_role("button").all()
+        pods = [lane.aria_snapshot() for lane in page.locator(".lane.used").all()]
         texts = page.locator(".headline h1, .offline").all_inner_texts()
         clock = page.get_by_role("timer", name="Simulated time").inner_text()
-        return texts, clock, sorted(pod.get_attribute("aria-label") for pod in pods)
+        return texts, clock, pods
 
     visit(fresh := page.context.new_page(), box)
     try:
-        eventually(lambda: (shown := shown_on(page))[-1] and shown == shown_on(fresh), every=0.5)
+        eventually(lambda: "web-" in str(shown := shown_on(page)) and shown == shown_on(fresh), every=0.5)
     except AssertionError:
         yield f"did not converge: the page shows {shown_on(page)}, and a fresh one {shown_on(fresh)}"
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 
 from sandbox.engine.actions import Target
+from sandbox.formats.errors import InputError
 from tests.live import PATIENCE, Client
 from tests.replaying import replayed
 
@@ -61,7 +62,11 @@ def each_fork_once(deployment, box, writers):
 
 def equals_its_replay(box):
     """The stored objects, against the same history on a new engine with no server."""
-    sim = replayed(box.request("GET", "export/").text)
+    try:
+        sim = replayed(box.request("GET", "export/").text)
+    except InputError as error:
+        yield f"cannot be replayed: {box.id}, for {error}"
+        return
     for kind in KINDS:
         again = sorted(sim.find(Target(kind)), key=lambda item: item["metadata"]["name"])
         if box.objects(kind) != again:
