@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from sandbox.formats.limits import MAX_REQUEST_BYTES
 from sandbox.home import data_dir
-from sandbox.store.pooling import check_connection
+from sandbox.store.pooling import check_connection, keep_trying
 
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -127,7 +127,8 @@ if DATABASE_URL:
         "max_size": 16,
         "timeout": 10,
         "check": check_connection,
-        "reconnect_timeout": 2,  # then the next caller tries afresh, with no back-off to sit out
+        "reconnect_timeout": 2,
+        "reconnect_failed": keep_trying,
     }
 
 CELERY_TASK_IGNORE_RESULT = True

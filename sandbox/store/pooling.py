@@ -13,3 +13,8 @@ def check_connection(pooled: Any) -> None:
     except Exception:
         connection.pool.drain()  # type: ignore[attr-defined]
         raise
+
+
+def keep_trying(pool: Any) -> None:
+    """Begin again, with no back-off. Otherwise those who wait for a connection would wait in vain."""
+    pool.check()
