@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from sandbox.engine.actions import Goal, Progress, Until
 from sandbox.engine.events import Event
@@ -17,7 +17,8 @@ from sandbox.store.journal import UnknownFormat
 SLICE_SECONDS = 0.25
 MOST_SECONDS = 60
 LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
-STORAGE_ERRORS = (OperationalError, InterfaceError)  # the database is away or full, and not a bug
+# The database is away or full. Django lets the driver's own error through when it closes a cursor.
+STORAGE_ERRORS = (OperationalError, InterfaceError, connection.Database.OperationalError)  # type: ignore[attr-defined]
 
 stopping = threading.Event()
 """Set while the process shuts down."""
@@ -60,19 +61,25 @@ def deadline(instead: str) -> Callable[[], None]:
     return pulse
 
 
+def report(error: Exception) -> None:
+    if isinstance(error, STORAGE_ERRORS):
+        metrics.failures.labels("database").inc()
+        log.error("The database failed: %s", error)
+    else:
+        metrics.failures.labels("bug").inc()
+        log.error("Work on a sandbox failed", exc_info=error)
+
+
 def cause_of(error: Exception) -> str:
     """Tell the user why work was dropped. A bug also goes to the log."""
     if isinstance(error, UnknownFormat):
         return str(error)
+    report(error)
     if isinstance(error, STORAGE_ERRORS):
-        metrics.failures.labels("database").inc()
-        log.error("The database failed: %s", error)
         return (
             "The server's database cannot be used just now: it may be restarting, or its disk may be full. "
             "What was stored before is safe."
         )
-    metrics.failures.labels("bug").inc()
-    log.error("Work on a sandbox failed", exc_info=error)
     return (
         f"kubesandbox failed with {type(error).__name__}, which is no fault of your cluster. The sandbox "
         "is as it was last stored, and the server's log has the details."

@@ -111,7 +111,8 @@ class Postgres(Part):
 
     def __init__(self, folder):
         port, data = free_port(), folder / "postgres"
-        self.url = f"postgres://kubesandbox@127.0.0.1:{port}/postgres"
+        self.server_url = f"postgres://kubesandbox@127.0.0.1:{port}/postgres"
+        self.url = f"{self.server_url.removesuffix('postgres')}kubesandbox"
         owner = {}
         data.mkdir()
         if os.geteuid() == 0:  # as which it will not run
@@ -126,9 +127,14 @@ class Postgres(Part):
         )
 
     def answers(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.server_url):
             return True
         return False
+
+    def execute(self, statement, *values, url=None):
+        with psycopg.connect(url or self.url, autocommit=True) as database:
+            cursor = database.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else None
 
 
 class Redis(Part):
@@ -188,9 +194,9 @@ class Deployment:
             self.workers = [Worker(f"worker-{number}", self.folder, self.environment) for number in workers]
             for part in self.parts:
                 stack.callback(part.stop, kill=True)
-            _start_together([self.postgres, self.redis])
-            self.run(*command_of("migrate"))
-            _start_together([*self.webs, *self.workers])
+            self.postgres.start()
+            self.postgres.execute("CREATE DATABASE kubesandbox", url=self.postgres.server_url)
+            self.start()
             self._stack = stack.pop_all()
         return self
 
@@ -205,6 +211,12 @@ class Deployment:
     def urls(self):
         return [web.url for web in self.webs]
 
+    def start(self):
+        """Whatever is not running, in the order of `docker compose up`."""
+        _start_together([self.postgres, self.redis])
+        self.run(*command_of("migrate"))
+        _start_together([*self.webs, *self.workers])
+
     def run(self, *command):
         """Run a command as a container would, and return what it printed."""
         done = subprocess.run(
@@ -216,6 +228,7 @@ class Deployment:
 
 def _start_together(parts):
     for part in parts:
-        part.start(wait=False)
+        if not part.running:
+            part.start(wait=False)
     for part in parts:
         part.wait_until_up()

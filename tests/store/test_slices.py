@@ -1,12 +1,19 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from django.db import connection
 
 from sandbox import playback, runs, sandboxes
 from sandbox.background import background
 from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
+from sandbox.slices import cause_of
 from sandbox.store import anchor
+from sandbox.store.turns import locked
 from sandbox.waiting import wait_for
+from tests.live import PATIENCE
 from tests.manifests import deployment, node
 from tests.store.driving import act, each_slice, run, shorten_slices, state, stored
 
@@ -57,6 +64,10 @@ def test_an_engine_error_fails_the_run_and_leaves_the_sandbox_usable(sandbox, mo
     assert run(sandbox).state == "finished" and len(state(sandbox).pods) == 3
 
 
+def test_an_error_of_the_databases_driver_is_not_called_a_bug():
+    assert "may be restarting" in cause_of(connection.Database.OperationalError())
+
+
 def test_the_worker_takes_up_a_run_whose_message_was_lost(sandbox):
     act(sandbox, apply=[node(), deployment()])
     waiting = runs.start(sandbox, {"until": "settled"})
@@ -69,6 +80,21 @@ def test_a_playing_sandbox_with_nothing_due_asks_for_no_slice_until_it_is_idle(s
     run(sandbox)
     playing = playback.set_playback(sandbox.id, playing=True)
     assert playback.queue_due_slices() == anchor.idle_at(playing)
+
+
+def test_the_ticker_does_not_wait_for_a_sandbox_that_is_being_written(sandbox):
+    other = sandboxes.create()
+    for each in (sandbox, other):
+        playback.set_playback(each.id, playing=True)
+    Sandbox.objects.update(wake_at=1)
+
+    def tick():
+        with closing(connection):
+            return playback.queue_due_slices()
+
+    with ThreadPoolExecutor() as pool, locked(sandbox.id):
+        assert pool.submit(tick).result(PATIENCE) > 1
+    assert stored(other).wake_at > 1
 
 
 def test_playback_stops_where_nobody_had_watched_for_too_long(sandbox):
