@@ -2,9 +2,10 @@
 
 import time
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Min
+from django.db.models import QuerySet
 
 from sandbox.celery import ask_for
 from sandbox.engine.actions import Until
@@ -14,6 +15,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
 from sandbox.slices import LOST_SECONDS, cause_of, run_slice, run_to_event
 from sandbox.store import anchor, hints
+from sandbox.store.prepared import prepared
 from sandbox.store.turns import Overtaken, changing, locked
 
 SEEN_EVERY_SECONDS = 30
@@ -101,18 +103,34 @@ def play_slice(sandbox_id: str) -> None:
                 _halt(sandbox, cause_of(error))
 
 
+@prepared
+def _due(wall: float) -> QuerySet[Any, Any]:
+    return Sandbox.objects.filter(playing=True, wake_at__lte=wall).values_list("id")
+
+
+@prepared
+def _claim(sandbox_id: str, wall: float) -> QuerySet[Any, Any]:
+    due = Sandbox.objects.filter(id=sandbox_id, playing=True, wake_at__lte=wall)
+    return due.select_for_update(no_key=True, skip_locked=True).values_list("id")
+
+
+@prepared
+def _earliest() -> QuerySet[Any, Any]:
+    planned = Sandbox.objects.filter(playing=True, wake_at__isnull=False)
+    return planned.order_by("wake_at").values_list("wake_at")[:1]
+
+
 def queue_due_slices() -> float | None:
     """Ask for a slice of each sandbox whose time has come. Returns when the next one's will."""
-    playing, wall = Sandbox.objects.filter(playing=True), time.time()
-    due = playing.filter(wake_at__lte=wall)
-    for sandbox_id in due.values_list("id", flat=True):
+    wall = time.time()
+    for (sandbox_id,) in _due(wall):
         # Of several tickers, only the one that moves the time on sends the task.
         with transaction.atomic():
-            free = due.filter(id=sandbox_id).select_for_update(no_key=True, skip_locked=True)
-            moved = playing.filter(id__in=free.values("id")).update(wake_at=wall + LOST_SECONDS)
+            free = _claim(sandbox_id, wall)
+            moved = free and Sandbox.objects.filter(id=sandbox_id).update(wake_at=wall + LOST_SECONDS)
         if moved:
             ask_for("play_slice", sandbox_id)
-    earliest: float | None = playing.aggregate(earliest=Min("wake_at"))["earliest"]
+    earliest: float | None = next((at for (at,) in _earliest()), None)
     # One that is still due has a writer, and waiting for that would hold up every other sandbox.
     return wall + anchor.FRAME_SECONDS if earliest and earliest <= wall else earliest
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
 from sandbox.engine.codec import (
@@ -25,6 +25,7 @@ from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
 from sandbox.store import line
+from sandbox.store.prepared import prepared
 
 CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
@@ -127,10 +128,15 @@ def changes_between(sandbox_id: str, after: int, through: int) -> list[Changes]:
     return list(_each_between(sandbox_id, after, through))
 
 
+@prepared
+def _stored_changes(sandbox_id: str, after: int, through: int) -> QuerySet[Any, Any]:
+    entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
+    return entries.order_by("revision").values_list("revision", "follows", "format", "changes")
+
+
 def _each_between(sandbox_id: str, after: int, through: int) -> Iterator[Changes]:
     """Decoded one at a time, so that rows which later entries replace need not all be in memory."""
-    entries = JournalEntry.objects.filter(sandbox=sandbox_id, revision__gt=after, revision__lte=through)
-    rows = list(entries.order_by("revision").values_list("revision", "follows", "format", "changes"))
+    rows = _stored_changes(sandbox_id, after, through)
     if rows and rows[0][1] not in (None, after):
         raise Thinned(after)
     if (rows[-1][0] if rows else after) < through:

@@ -1,11 +1,13 @@
 """The surviving line of history: the revisions that led to a given one, less those that were undone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from sandbox.models import JournalEntry
+from sandbox.store.prepared import prepared
 
 REVISIONS_PER_QUERY = 500
 _FIRST_PAGE, _LARGEST_PAGE = 4, 256
@@ -24,11 +26,27 @@ def merges(sandbox_id: str, after: int, through: int) -> QuerySet[JournalEntry]:
     )
 
 
+@prepared
+def _jumps(sandbox_id: str, after: int, through: int) -> QuerySet[Any, Any]:
+    return rewinds(sandbox_id, after, through).order_by("-revision").values_list("revision", "restores")
+
+
+@lru_cache(maxsize=64)
+def _pages(wanted: Q, columns: tuple[str, ...], size: int) -> Callable[[str, int, int], list[Any]]:
+    @prepared
+    def page(sandbox_id: str, first: int, last: int) -> QuerySet[Any, Any]:
+        entries = JournalEntry.objects.filter(
+            wanted, sandbox=sandbox_id, revision__gte=first, revision__lte=last
+        )
+        return entries.order_by("-revision").values_list("revision", *columns)[:size]
+
+    return page
+
+
 def spans(sandbox_id: str, through: int, after: int = 0) -> list[range]:
     """Unbroken stretches of revisions, latest first. Each but the oldest starts with a rewind."""
     found = []
-    jumps = rewinds(sandbox_id, after, through).order_by("-revision").values_list("revision", "restores")
-    for revision, restored in jumps:
+    for revision, restored in _jumps(sandbox_id, after, through):
         if restored and revision <= through:
             found.append(range(revision, through + 1))
             through = restored
@@ -36,17 +54,16 @@ def spans(sandbox_id: str, through: int, after: int = 0) -> list[range]:
 
 
 def walk(
-    sandbox_id: str, through: int, wanted: Q, columns: Sequence[str] = (), after: int = 0
+    sandbox_id: str, through: int, wanted: Q, columns: tuple[str, ...] = (), after: int = 0
 ) -> Iterator[tuple[Any, ...]]:
     """The revision and `columns` of the wanted entries on the line, latest first.
 
     They are fetched in growing pages, since most readers want only the last few.
     """
-    entries = JournalEntry.objects.filter(wanted, sandbox=sandbox_id).order_by("-revision")
-    rows, size = entries.values_list("revision", *columns), _FIRST_PAGE
+    size = _FIRST_PAGE
     for span in spans(sandbox_id, through, after):
         last = span[-1]
-        while page := list(rows.filter(revision__range=(span.start, last))[:size]):
+        while page := _pages(wanted, columns, size)(sandbox_id, span.start, last):
             yield from page
             if len(page) < size:
                 break

@@ -7,10 +7,12 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from sandbox.models import Sandbox, Token
 from sandbox.store import hints
+from sandbox.store.prepared import prepared
 
 PREFIX_LENGTH = 8
 _NOTED_EVERY = timedelta(hours=1)  # so that reading seldom writes
@@ -32,13 +34,25 @@ def find(sandbox_id: str, secret: str) -> Token | None:
 
 def in_use(digests: Collection[str]) -> list[Token]:
     """Those that have not been revoked, each with its sandbox as it is now."""
-    found, now = list(Token.objects.select_related("sandbox").filter(digest__in=digests)), timezone.now()
-    for token in found:
+    found = [(token, sandbox) for each in digests for token in _token(each) for sandbox in _sandbox_of(each)]
+    now = timezone.now()
+    for token, sandbox in found:
+        token.sandbox = sandbox
         if not token.used or now - token.used > _NOTED_EVERY:
             token.used = now
             with suppress(DatabaseError):  # a sandbox on a full disk can still be read
                 Token.objects.filter(digest=token.digest).update(used=now)
-    return found
+    return [token for token, _ in found]
+
+
+@prepared
+def _token(digest: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest)
+
+
+@prepared
+def _sandbox_of(digest: str) -> QuerySet[Sandbox]:
+    return Sandbox.objects.filter(token__digest=digest)
 
 
 def is_revoked(token: Token) -> bool:

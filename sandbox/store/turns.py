@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from sandbox.engine.codec import encode
 from sandbox.engine.events import Event
@@ -17,6 +17,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
 from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
 from sandbox.store import anchor, engines, hints, journal, rows
+from sandbox.store.prepared import prepared
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
 _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
@@ -56,7 +57,7 @@ class Turn:
 def reading(sandbox_id: str) -> Iterator[tuple[Sandbox, Simulation]]:
     """The engine as last committed, which the caller must leave unchanged."""
     with _lock_of(sandbox_id):
-        sandbox = Sandbox.objects.get(id=sandbox_id)
+        sandbox = _only(_as_stored(sandbox_id))
         sim = engines.take(sandbox)
         try:
             yield sandbox, sim
@@ -76,7 +77,7 @@ def locked(sandbox_id: str) -> Iterator[Sandbox]:
         held.enter_context(_lock_of(sandbox_id))
         if connection.features.has_select_for_update:
             held.enter_context(transaction.atomic())
-        yield Sandbox.objects.select_for_update(no_key=True).get(id=sandbox_id)
+        yield _only(_for_update(sandbox_id))
 
 
 @contextmanager
@@ -153,6 +154,22 @@ def commit(sandbox: Sandbox, turn: Turn) -> None:
             turn.step.save()
         transaction.on_commit(lambda: engines.keep(sandbox, turn.sim))
         hints.announce(sandbox)
+
+
+@prepared
+def _as_stored(sandbox_id: str) -> QuerySet[Sandbox]:
+    return Sandbox.objects.filter(id=sandbox_id)
+
+
+@prepared
+def _for_update(sandbox_id: str) -> QuerySet[Sandbox]:
+    return Sandbox.objects.select_for_update(no_key=True).filter(id=sandbox_id)
+
+
+def _only(found: list[Sandbox]) -> Sandbox:
+    if not found:
+        raise Sandbox.DoesNotExist
+    return found[0]
 
 
 def _lock_of(sandbox_id: str) -> threading.RLock:
