@@ -11,12 +11,13 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from sandbox.home import use_settings
+from sandbox.request_threads import ReusingThreads
 from sandbox.tuning import tune_interpreter
 lazy from sandbox.background import background  # these need the models, and so a Django that is set up
 lazy from sandbox.store import hints
 
 use_settings()
-django = get_asgi_application()
+django = ReusingThreads(get_asgi_application())
 
 
 async def lifespan(

@@ -110,6 +110,7 @@ DATABASES: dict[str, Any] = {
     else {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "sandboxes.sqlite3",
+        "CONN_MAX_AGE": None,
         "TEST": {"NAME": DATA_DIR / "test.sqlite3"},  # a file, since tests write from several threads
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",

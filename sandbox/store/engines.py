@@ -7,7 +7,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
 from sandbox.store import journal
 
-MOST_ENGINES = 64
+MOST_ENGINES = 400  # a lecture hall, each student with a copy
 MOST_STORED_BYTES = 256 * 2**20  # a stand-in for their size in memory
 
 
