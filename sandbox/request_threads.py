@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext
+from django.db import connections
 
 MOST_SPARE = 8
 
@@ -25,4 +26,5 @@ class ReusingThreads:
             if answered and len(self._spare) < MOST_SPARE:
                 self._spare.append(thread)
             else:
+                thread.submit(connections.close_all)
                 thread.shutdown(wait=False)
