@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Awaitable, Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.decorators import async_only_middleware
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
+from servestatic.middleware import ServeStaticMiddleware
 
 from sandbox.monitoring import health
 
@@ -34,6 +35,14 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class StaticFiles(ServeStaticMiddleware):
+    """In a checkout, ServeStatic would go to a thread to look for a file on every request."""
+
+    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        is_static = request.path_info.startswith(self.static_prefix)
+        return await (super().__call__ if is_static else self.get_response)(request)
 
 
 @require_safe

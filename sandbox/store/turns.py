@@ -136,12 +136,11 @@ def stage_changes(
 def commit(sandbox: Sandbox, turn: Turn) -> None:
     """Store the staged revisions: the sandbox's own row, the journal and the objects, all or none."""
     stored_revision = sandbox.revision - turn.revisions
-    unchanged = Sandbox.objects.filter(id=sandbox.id, revision=stored_revision)
     anchor.plan(sandbox, turn.sim.next_due())
     with storing():
         if stored_revision == 0:
             sandbox.save(force_insert=True)
-        elif not unchanged.update(**{name: getattr(sandbox, name) for name in _COMMITTED}):
+        elif not _update_row(sandbox, stored_revision):
             raise Overtaken
         for row in turn.history:
             row.save(force_insert=True)
@@ -154,6 +153,17 @@ def commit(sandbox: Sandbox, turn: Turn) -> None:
             turn.step.save()
         transaction.on_commit(lambda: engines.keep(sandbox, turn.sim))
         hints.announce(sandbox)
+
+
+def _update_row(sandbox: Sandbox, stored_revision: int) -> bool:
+    """Whether it was still at that revision. Written by hand, since the ORM takes far longer."""
+    columns = ",".join(f"{connection.ops.quote_name(name)}=%s" for name in _COMMITTED)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {Sandbox._meta.db_table} SET {columns} WHERE id=%s AND revision=%s",
+            [*(getattr(sandbox, name) for name in _COMMITTED), sandbox.id, stored_revision],
+        )
+        return bool(cursor.rowcount)
 
 
 @prepared
