@@ -2,8 +2,8 @@
 
 import asyncio
 import threading
+from functools import cache
 
-from asgiref.sync import async_to_sync
 from channels.layers import channel_layers
 from django.conf import settings
 from django.db import transaction
@@ -20,6 +20,14 @@ def group_of(sandbox_id: str) -> str:
     return f"sandbox.{sandbox_id}"
 
 
+@cache
+def _own_loop() -> asyncio.AbstractEventLoop:
+    """For a process that does not serve. With a loop for each hint, each would connect to Redis anew."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="hints", daemon=True).start()
+    return loop
+
+
 def announce(sandbox: Sandbox) -> None:
     def send() -> None:
         if sandbox.playing:
@@ -28,7 +36,7 @@ def announce(sandbox: Sandbox) -> None:
         if server_loop:
             asyncio.run_coroutine_threadsafe(group_send(group_of(sandbox.id), hint), server_loop)
         elif settings.REDIS_URL:
-            async_to_sync(group_send)(group_of(sandbox.id), hint)
+            asyncio.run_coroutine_threadsafe(group_send(group_of(sandbox.id), hint), _own_loop()).result()
 
     # What is stored stays acknowledged even if its hint cannot be sent.
     transaction.on_commit(send, robust=True)
