@@ -16,7 +16,7 @@ const KEY_PRESSES_END_TO_END = 100;
 type Pointing = TargetedPointerEvent<HTMLDivElement>;
 
 export function Timeline() {
-  const { earliest, present, ticks, at, inPast, goTo, toPresent } = useScrubbing();
+  const { earliest, present, ticks, at, inPast, goTo, toPresent, refresh } = useScrubbing();
   const [track, width] = useWidth();
   const [hovered, setHovered] = useState<number | null>(null);
   const length = present - earliest;
@@ -69,7 +69,7 @@ export function Timeline() {
   };
 
   return (
-    <div class="timeline" onKeyDown={onKeyDown}>
+    <div class="timeline" onKeyDown={onKeyDown} onPointerEnter={refresh} onFocusIn={refresh}>
       {/* Not `disabled`, which would drop the focus at either end. */}
       <IconButton
         icon={ChevronLeft}
