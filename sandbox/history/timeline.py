@@ -1,20 +1,21 @@
 """History as it is drawn: marks along a line, and one object's usage over time."""
 
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
-from django.db.models import Q
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from sandbox.advice.types import Subject
 from sandbox.engine.events import Event
 from sandbox.engine.records import HOUR
 from sandbox.engine.simulation import Simulation
-from sandbox.history import moments, past
-from sandbox.models import Checkpoint, Sandbox
+from sandbox.history import past
+from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
 from sandbox.picture.stories import Sample, sample
 from sandbox.slices import run_to_event
 from sandbox.store import journal, line
+from sandbox.store.prepared import prepared
 from sandbox.store.turns import reading
 
 _MOST_MARKS = 200
@@ -30,6 +31,14 @@ class Tick(msgspec.Struct, frozen=True):
     at: int
     kind: Literal["step", "warning", "ending"]
     text: str
+
+
+@prepared
+def _latest_steps(sandbox_id: str, through: int) -> QuerySet[Any, Any]:
+    """The last revision of each, its label, and the time that it left."""
+    clock = JournalEntry.objects.filter(sandbox=sandbox_id, revision=OuterRef("last")).values("clock")
+    steps = Step.objects.filter(sandbox=sandbox_id, first__lte=through).order_by("-first")
+    return steps.values_list("last", "label", Subquery(clock))[:_MOST_MARKS]
 
 
 def ticks(sandbox: Sandbox) -> list[Tick]:
@@ -49,13 +58,13 @@ def ticks(sandbox: Sandbox) -> list[Tick]:
         for e in worst.values()
         if e.at >= start
     ]
-    taken = set(moments.steps_of(sandbox).values_list("last", flat=True)[:_MOST_MARKS])
+    surviving = line.spans(sandbox.id, sandbox.revision)
     if past.thinned_until(sandbox) is not None:
         found.append(Tick(start, "step", _THINNED))
     found += [
-        Tick(each.now, "step", each.label)
-        for each in reversed(moments.page(sandbox, _MOST_MARKS)[0])
-        if each.revision in taken and not each.undone and each.now >= start
+        Tick(at, "step", label)
+        for last, label, at in reversed(_latest_steps(sandbox.id, sandbox.revision))
+        if at >= start and any(last in span for span in surviving)
     ]
     return sorted(found, key=lambda each: each.at)
 
