@@ -2,15 +2,16 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.decorators import async_only_middleware
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
-from servestatic.middleware import ServeStaticMiddleware
+from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
 from sandbox.monitoring import health
 
@@ -37,10 +38,10 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
-class StaticFiles(ServeStaticMiddleware):
+class StaticFiles(ServeStaticMiddleware):  # type: ignore[misc]
     """In a checkout, ServeStatic would go to a thread to look for a file on every request."""
 
-    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
+    async def __call__(self, request: HttpRequest) -> Any:
         is_static = request.path_info.startswith(self.static_prefix)
         return await (super().__call__ if is_static else self.get_response)(request)
 
