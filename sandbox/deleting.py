@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from sandbox.models import Sandbox, Token
-from sandbox.store import hints
+from sandbox.store import engines, hints, watch_cache
 from sandbox.store.turns import locked
 from sandbox.waiting import wake_waiters
 
@@ -16,6 +16,8 @@ def delete(sandbox_id: str) -> None:
     """With its history, its tokens and its unended work. A fork has its own copy of all that it needs."""
     with locked(sandbox_id) as sandbox:
         Sandbox.objects.filter(id=sandbox_id).delete()
+        engines.forget(sandbox_id)
+        watch_cache.forget(sandbox_id)
         hints.announce(sandbox)
         transaction.on_commit(wake_waiters)
 

@@ -9,13 +9,16 @@ from django.db.models import Min, QuerySet
 from sandbox import playback
 from sandbox.celery import ask_for
 from sandbox.engine.actions import Goal
+from sandbox.engine.admission.capacity import TooMuchWork
 from sandbox.engine.records import Json
 from sandbox.formats.actions import read_run
 from sandbox.models import Run, Sandbox
-from sandbox.slices import LOST_SECONDS, cause_of, run_slice
+from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_slice
 from sandbox.store import hints
 from sandbox.store.turns import Overtaken, changing, locked, storing
 from sandbox.waiting import wake_waiters
+
+MOST_MINUTES = 15  # of work for one run
 
 _goals: msgspec.msgpack.Decoder[Goal] = msgspec.msgpack.Decoder(Goal)
 
@@ -74,6 +77,8 @@ def requeue(older_than: float = LOST_SECONDS) -> None:
 
 
 def _do_slice(sandbox: Sandbox, run: Run) -> None:
+    if run.slices * SLICE_SECONDS >= MOST_MINUTES * 60:
+        raise TooMuchWork(f"over {MOST_MINUTES} minutes of work in one run")
     with changing(sandbox) as turn:
         if run.remaining is None:
             playback.catch_up(sandbox, turn.sim)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError, connection
 
 from sandbox.engine.actions import Goal, Progress, Until
+from sandbox.engine.admission.capacity import TooMuchWork
 from sandbox.engine.events import Event
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.errors import InputError
@@ -72,7 +73,7 @@ def report(error: Exception) -> None:
 
 def cause_of(error: Exception) -> str:
     """Tell the user why work was dropped. A bug also goes to the log."""
-    if isinstance(error, UnknownFormat):
+    if isinstance(error, UnknownFormat | TooMuchWork | InputError):
         return str(error)
     report(error)
     if isinstance(error, STORAGE_ERRORS):

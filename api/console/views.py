@@ -7,6 +7,7 @@ from api.console.completion import complete
 from api.console.execution import execute, looking
 from api.console.shapes import Completions, ConsoleLine, ConsoleReply
 from api.rest.access import SandboxView
+from api.rest.retries import idempotent
 from api.rest.schema import described
 from sandbox.formats.fields import read_form
 
@@ -15,6 +16,7 @@ class Console(SandboxView):
     permission_classes = ()  # it depends on the line
 
     @described("console", ConsoleReply, body=ConsoleLine, example={"line": "get pods -o wide"})
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Carry out a line of kubectl. The status is 200 even when it fails. A view token can only read."""
         return Response(execute(self.token, read_form(request.data, ConsoleLine)))

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from sandbox import playback
 from sandbox.models import Sandbox, Token
+from sandbox.slices import STORAGE_ERRORS
 from sandbox.store import tokens
 
 _UNKNOWN = "There is no such sandbox, or this token is not one of its own."
@@ -58,7 +59,7 @@ class SandboxView(APIView):
 
     def handle_exception(self, error: Exception) -> Response:
         # A call may fail in any way if its sandbox is deleted under it.
-        token = None if isinstance(error, APIException) else self.request.auth
+        token = None if isinstance(error, (APIException, *STORAGE_ERRORS)) else self.request.auth
         if isinstance(token, Token) and tokens.is_revoked(token):
             error = AuthenticationFailed(_UNKNOWN)
         return super().handle_exception(error)

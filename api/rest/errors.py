@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from api.shapes import Failure
+from sandbox.engine.admission.capacity import TooMuchWork
 from sandbox.formats.errors import InputError
 from sandbox.models import Inquiry, Run, Sandbox
 from sandbox.slices import STORAGE_ERRORS, cause_of
@@ -17,7 +18,7 @@ from sandbox.store.turns import Conflict
 def answer_error(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, InputError):
         return Response(Failure(str(error), error.line, error.column, error.field), status=400)
-    if isinstance(error, Conflict | UnknownFormat):
+    if isinstance(error, Conflict | UnknownFormat | TooMuchWork):
         return Response(Failure(str(error)), status=409)
     if isinstance(error, Sandbox.DoesNotExist | Run.DoesNotExist | Inquiry.DoesNotExist):
         return Response(Failure("This sandbox has been deleted."), status=404)

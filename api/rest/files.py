@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from api import shapes
 from api.rest.access import SandboxView
+from api.rest.retries import idempotent
 from api.rest.schema import described
 from api.rest.wire import read_query
 from sandbox import loading
@@ -76,6 +77,7 @@ class Files(SandboxView):
     parser_classes = (MultiPartParser,)
 
     @described("loadFiles", Loaded, body=_FILES, media_type="multipart/form-data", query=FileOptions)
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Load manifests, exports, archives and usage. A part named with a slash is a file in a folder."""
         options = read_query(request, FileOptions)

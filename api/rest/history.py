@@ -6,6 +6,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from api import shapes
 from api.rest.access import SandboxView
+from api.rest.retries import idempotent
 from api.rest.schema import described
 from api.rest.wire import read_nested, read_query
 from sandbox.advice.types import Answer
@@ -71,6 +72,7 @@ class Moments(SandboxView):
 
 class Rewind(SandboxView):
     @described("rewind", StepTaken, body=shapes.When, example={"revision": 1})
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Go back to a revision or to a simulated time. Playback pauses, and runs are cancelled."""
         when = read_form(request.data, shapes.When)
@@ -81,6 +83,7 @@ class Rewind(SandboxView):
 
 class Undo(SandboxView):
     @described("undo", StepTaken)
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """Take back the latest action or fix, and all that followed from it. Again, and it goes further."""
         if request.data:

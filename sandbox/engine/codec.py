@@ -13,7 +13,7 @@ from sandbox.engine.events import Cause, Event, Occurrence
 from sandbox.engine.records import Memo, Pod, Resource, Template
 from sandbox.engine.state import Batch, Changes
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _any_of(base: type) -> Any:

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
+from sandbox.engine.admission.capacity import MOST_NODES
 from sandbox.engine.objects.annotations import PREFIX
 from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.quantity import Quantity
 from sandbox.engine.records import Json
 from sandbox.formats.errors import InputError
 
-MOST_NODES = 10_000
 _MIB, _GIB = 2**20, 2**30
 _COUNTED = re.compile(r"(?:([0-9]{1,30}) *[x\u00d7*] *)?(.*)", re.DOTALL | re.IGNORECASE)
 _PART = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) *(v?cpu|core|gpu|pod|zone|[mgt]i?)[sb]?")

@@ -46,6 +46,11 @@ def keep(sandbox: Sandbox, sim: Simulation) -> None:
             del _kept[next(iter(_kept))]
 
 
+def forget(sandbox_id: str) -> None:
+    with _guard:
+        _kept.pop(sandbox_id, None)
+
+
 def forget_all() -> None:
     with _guard:
         _kept.clear()

@@ -147,11 +147,17 @@ class WatchCache:
         return stored.record if stored else None
 
 
-_cache_for = lru_cache(MOST_CACHES)(WatchCache)
+@lru_cache(MOST_CACHES)
+def _slot_for(sandbox_id: str) -> list[WatchCache]:
+    return [WatchCache(sandbox_id)]
+
+
+def forget(sandbox_id: str) -> None:
+    _slot_for(sandbox_id)[0] = WatchCache(sandbox_id)
 
 
 def cache_of(sandbox: Sandbox) -> WatchCache:
     """At `sandbox.revision` or later."""
-    cache = _cache_for(sandbox.id)
+    cache = _slot_for(sandbox.id)[0]
     cache.catch_up(sandbox)
     return cache

@@ -13,7 +13,7 @@ from tests.manifests import node, pod
 SANDBOX = "api/v1/sandboxes/<slug:id>/"
 METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE")
 OPEN_TO_ALL = {
-    *("", "s/<slug:sandbox_id>/", "embed/<slug:sandbox_id>/", "healthz"),
+    *("", "s/<slug:sandbox_id>/", "embed/<slug:sandbox_id>/", "healthz", "readyz"),
     *(f"api/v1/{path}/" for path in ("sandboxes", "schema", "docs", "vocabulary", "yaml")),
     *(f"api/v1/{path}/" for path in ("lessons", "lessons/<slug:slug>", "lessons/<slug:slug>/text")),
     *(f"api/v1/{path}/" for path in ("scenarios", "scenarios/schema")),
@@ -150,6 +150,15 @@ def test_the_stream_sends_an_outsider_nothing(box):
         assert closed.value.rcvd.code == 4403
     with box.using(box.view_token).stream() as stream:
         assert stream.until()["revision"] == 1
+
+
+def test_a_stream_ends_when_its_token_is_revoked_or_its_sandbox_deleted(box):
+    for client, path in ((box.using(box.view_token), f"tokens/{box.view_token[:8]}/"), (box, "")):
+        with client.stream() as stream, pytest.raises(ConnectionClosed) as closed:
+            stream.until()
+            box.request("DELETE", path)
+            stream.until(lambda _: False)
+        assert closed.value.rcvd.code == 4403
 
 
 def test_pages_of_other_sites_reach_neither_the_stream_nor_the_kubernetes_api(box):

@@ -12,15 +12,12 @@ from random import Random
 import pytest
 
 from sandbox.engine.actions import Target
-from sandbox.engine.simulation import Simulation
-from sandbox.formats.documents import read_documents
-from sandbox.formats.player import play
-from sandbox.formats.scenarios import scenario_of
 from sandbox.formats.yaml_out import to_yaml
 from sandbox.store import journal
 from tests.engine.importing.exports import busy_cluster, export_of, with_env
 from tests.live import KUBESANDBOX, Client, Server
 from tests.manifests import crash_loop, deployment, manifest, node, pod
+from tests.replaying import replayed
 
 KINDS = ("Pod", "Node", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "Namespace")
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -85,13 +82,6 @@ def test_nothing_secret_reaches_the_data_folder_or_an_export(tmp_path):
         rows = database.execute("SELECT format, changes FROM sandbox_journalentry")
         stored += [journal.readable(*row).decode("latin-1") for row in rows]  # most are compressed
     assert not any("hunter2" in text for text in (*exports, *stored))
-
-
-def replayed(text):
-    scenario = scenario_of(read_documents(text))
-    sim = Simulation.new(scenario.seed)
-    list(play(scenario, sim))
-    return sim
 
 
 def wander(box, random):

@@ -1,5 +1,6 @@
 """Repeating a call with its Idempotency-Key."""
 
+import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,6 +25,10 @@ def create(server_url, headers):
         ("POST", "run/", {"json": {"seconds": 5, "wait": True}}),
         ("POST", "fix/", {"json": {"actions": [{"delete": {"name": "solo"}}]}}),
         ("POST", "fork/", {"json": {}}),
+        ("POST", "undo/", {}),
+        ("POST", "rewind/", {"json": {"revision": 1}}),
+        ("POST", "console/", {"json": {"line": "delete pod solo"}}),
+        ("POST", "files/", {"files": {"file": ("web.json", json.dumps(deployment()))}}),
         ("PUT", "playback/", {"json": {"playing": False}}),
     ],
 )

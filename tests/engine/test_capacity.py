@@ -7,7 +7,7 @@ from sandbox.engine.admission import capacity
 from sandbox.formats.actions import read_run
 from sandbox.formats.errors import InputError
 from sandbox.formats.player import reach
-from tests.engine.builders import World, deployment, node, notes, pod
+from tests.engine.builders import World, deployment, node, notes, pod, quota
 from tests.engine.controllers.workloads import change, cron_job, messages, names, set_image, stateful_set
 
 
@@ -16,6 +16,31 @@ def test_workloads_together_stop_at_the_most_pods_and_say_why(monkeypatch):
     world = World(node(), deployment("a", 8), deployment("b", 8)).settle()
     assert len(world.pods()) == 10
     assert "at most 10 pods (a limit of kubesandbox" in messages(world, "FailedCreate")[0]
+
+
+@pytest.mark.parametrize("verb", ["apply", "import"])
+def test_nodes_and_other_objects_stop_at_their_limits(monkeypatch, verb):
+    world = World()
+    monkeypatch.setattr(capacity, "MOST_NODES", 1)
+    monkeypatch.setattr(capacity, "MOST_OBJECTS", len(world.sim.cluster.resources) + 2)
+    results = world.attempt(**{verb: [node("a"), node("b"), quota("c"), quota("d")]})
+    assert [each.code for each in results] == [201, 403, 201, 403]
+
+
+def test_copies_of_a_large_template_are_counted_and_given_back(monkeypatch):
+    monkeypatch.setattr(capacity, "MOST_SPEC_BYTES", 50_000)
+    large = stateful_set(replicas=9, annotations={"a": "b" * 10_000})
+    world = World(node(), large).settle()
+    assert len(world.pods()) == 5
+    assert world.sim.fork().cluster.pod_index.template_bytes == world.sim.cluster.pod_index.template_bytes
+    change(world, "StatefulSet", "db", replicas=0).settle()
+    assert world.sim.cluster.pod_index.template_bytes == 0
+
+
+def test_jobs_that_pile_up_end_the_run(monkeypatch):
+    monkeypatch.setattr(capacity, "MOST_JOBS_OF_A_CRON_JOB", 20)
+    with pytest.raises(InputError, match="CronJob report has piled up 20 Jobs"):
+        reach(World(node(), cron_job("* * * * *")).sim, Until(10**10), lambda: None)
 
 
 def test_a_look_ahead_that_churns_through_pods_is_ended(monkeypatch):

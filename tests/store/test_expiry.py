@@ -1,3 +1,5 @@
+import gc
+import weakref
 from datetime import timedelta
 from io import StringIO
 
@@ -10,6 +12,8 @@ from sandbox import deleting, runs, sandboxes
 from sandbox.formats.actions import read_action
 from sandbox.models import Sandbox, Token
 from sandbox.store import tokens
+from sandbox.store.turns import reading
+from sandbox.store.watch_cache import cache_of
 from tests.manifests import deployment, node, pod, quota
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -34,6 +38,15 @@ def test_deleting_leaves_no_row_behind(sandbox):
     runs.start(sandbox, {"seconds": 1})
     deleting.delete(sandbox.id)
     assert [model for model in apps.get_app_config("sandbox").get_models() if model.objects.exists()] == []
+
+
+def test_deleting_lets_go_of_the_engine_and_the_watch_cache(sandbox):
+    with reading(sandbox.id) as (_, sim):
+        held = [weakref.ref(sim), weakref.ref(cache_of(sandbox))]
+    del sim
+    deleting.delete(sandbox.id)
+    gc.collect()
+    assert [each() for each in held] == [None, None]
 
 
 def test_only_sandboxes_that_nobody_has_used_for_so_long_are_deleted():

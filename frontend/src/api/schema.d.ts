@@ -1999,7 +1999,10 @@ export interface operations {
     createSandbox: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -2092,7 +2095,10 @@ export interface operations {
     act: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -2330,7 +2336,10 @@ export interface operations {
     console: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -2507,7 +2516,10 @@ export interface operations {
                 defaultNodes?: boolean;
                 namespace?: string;
             };
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -2544,7 +2556,10 @@ export interface operations {
     fix: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -2579,7 +2594,10 @@ export interface operations {
     fork: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -2984,7 +3002,10 @@ export interface operations {
     setPlayback: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3096,7 +3117,10 @@ export interface operations {
     rewind: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3131,7 +3155,10 @@ export interface operations {
     run: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3537,7 +3564,10 @@ export interface operations {
     undo: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };

@@ -44,9 +44,7 @@ export function HistoryPanel() {
               />
             ))}
           </ol>
-          {history.next && (
-            <p class="hint">Showing the latest {MOMENTS_LISTED}.</p>
-          )}
+          {history.next && <p class="hint">Showing the latest {MOMENTS_LISTED}.</p>}
         </>
       ) : (
         <NotLoaded error={error} />

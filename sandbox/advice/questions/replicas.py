@@ -13,7 +13,7 @@ from sandbox.advice.questions.telling import agreeing, figure, table
 from sandbox.advice.questions.types import Replicas, Unanswerable
 from sandbox.advice.types import Answer, Table
 from sandbox.engine.actions import Delete, Patch, Target
-from sandbox.engine.admission.objects import MOST_PODS
+from sandbox.engine.admission.capacity import MOST_PODS
 from sandbox.engine.cluster import Cluster, by_serial
 from sandbox.engine.events.scheduler import Scheduled
 from sandbox.engine.events.wording import listed, plural

@@ -8,9 +8,13 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import ApiError, forbidden
 from sandbox.engine.objects.kinds import KINDS, Kind
 from sandbox.engine.objects.schedules import Schedule, zone_named
-from sandbox.engine.records import HOUR, MINUTE, Json
+from sandbox.engine.records import HOUR, MINUTE, Json, Resource
 
 MOST_PODS = 300_000  # the largest cluster that Kubernetes supports, with all of it being replaced at once
+MOST_OBJECTS = 300_000
+MOST_NODES = 10_000
+MOST_SPEC_BYTES = 2**30
+MOST_JOBS_OF_A_CRON_JOB = 1500  # more than a day of one a minute
 MOST_EVENTS_AT_ONCE = 3_000_000
 LARGEST_OBJECT = 3 * 2**20  # the API server's
 
@@ -72,6 +76,25 @@ def check_room_for_pod(cluster: Cluster, name: str) -> None:
     check_work(cluster)
     if len(cluster.pods) >= MOST_PODS:
         raise _refusal(_POD, name, f"a sandbox holds at most {MOST_PODS:,} pods")
+    # Each pod of a StatefulSet, a DaemonSet or an Indexed Job has its own copy of the template.
+    if cluster.pod_index.template_bytes >= MOST_SPEC_BYTES:
+        raise _refusal(_POD, name, f"a sandbox holds at most {MOST_SPEC_BYTES // 2**30} GiB of pod specs")
+
+
+def check_room_for(cluster: Cluster, kind: Kind, name: str) -> None:
+    if kind.name == "Pod":
+        check_room_for_pod(cluster, name)
+    elif len(cluster.resources) >= MOST_OBJECTS:
+        raise _refusal(kind, name, f"a sandbox holds at most {MOST_OBJECTS:,} objects besides pods")
+    elif kind.name == "Node" and len(cluster.index.by_kind.get("Node", ())) >= MOST_NODES:
+        raise _refusal(kind, name, f"a sandbox holds at most {MOST_NODES:,} nodes")
+
+
+def check_backlog(cluster: Cluster, cron_job: Resource) -> None:
+    """Each of its starts looks at all of its Jobs, so a year of them piling up would never end."""
+    check_work(cluster)
+    if len(cluster.index.by_owner.get(cron_job.uid, ())) >= MOST_JOBS_OF_A_CRON_JOB:
+        raise TooMuchWork(f"CronJob {cron_job.name} has piled up {MOST_JOBS_OF_A_CRON_JOB:,} Jobs")
 
 
 def check_work(cluster: Cluster) -> None:

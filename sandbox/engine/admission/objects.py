@@ -1,14 +1,12 @@
-"""Admission for everything but pods, and the limits on a sandbox's size."""
+"""Admission for everything but pods."""
 
+from sandbox.engine.admission.capacity import check_room_for
 from sandbox.engine.admission.limit_range import claim_breaches
 from sandbox.engine.admission.quota import charge_object
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.errors import aggregate, forbidden, not_found
-from sandbox.engine.objects.kinds import KINDS, WORKLOADS, Kind
+from sandbox.engine.objects.kinds import KINDS, Kind
 from sandbox.engine.records import Json
-
-MOST_PODS = 300_000
-MOST_OBJECTS = 300_000
 
 
 def check_namespace(cluster: Cluster, kind: Kind, metadata: Json) -> None:
@@ -23,13 +21,8 @@ def check_namespace(cluster: Cluster, kind: Kind, metadata: Json) -> None:
 
 def admit(cluster: Cluster, kind: Kind, item: Json, old: Json | None) -> None:
     name = item["metadata"]["name"]
-    if not old and len(cluster.resources) >= MOST_OBJECTS:
-        raise forbidden(kind, name, f"a sandbox holds at most {MOST_OBJECTS:,} objects besides pods")
-    if (
-        kind.name in WORKLOADS
-        and max(item["spec"].get("replicas", 0), item["spec"].get("parallelism", 0)) > MOST_PODS
-    ):
-        raise forbidden(kind, name, f"a sandbox holds at most {MOST_PODS:,} pods")
+    if not old:
+        check_room_for(cluster, kind, name)
     if kind.name == "PriorityClass" and item.get("globalDefault"):
         for other in cluster.of_kind("PriorityClass"):
             if other.name != name and other.body.get("globalDefault"):

@@ -4,6 +4,7 @@ from datetime import timedelta, tzinfo
 from functools import lru_cache
 from itertools import islice
 
+from sandbox.engine.admission.capacity import check_backlog
 from sandbox.engine.admission.decoding import decode
 from sandbox.engine.apiserver import resources
 from sandbox.engine.cluster import Cluster, Controller
@@ -114,6 +115,7 @@ def _start_if_due(cluster: Cluster, cron: Resource, status: Json, active: list[J
         cluster.remove(running)
     # Jobs are named by the minute, so `@every 10s` starts no more than one in each.
     if not cluster.get(_JOB.name, cron.namespace, name):
+        check_backlog(cluster, cron)
         job = _create(cluster, cron, name, missed[0], zone)
         cluster.emit(cron, JobCreated(name))
         identity = {"namespace": job.namespace, "name": name, "uid": job.uid}

@@ -6,8 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from sandbox.engine.actions import Result
+from sandbox.engine.admission.capacity import check_room_for
 from sandbox.engine.admission.decoding import DecodingError, decode
-from sandbox.engine.admission.objects import MOST_OBJECTS, MOST_PODS
 from sandbox.engine.admission.validation import validate
 from sandbox.engine.admission.workloads import JOB_UID, TEMPLATE_GENERATION_NOTE
 from sandbox.engine.apiserver import resources
@@ -16,7 +16,7 @@ from sandbox.engine.apiserver.lookup import kind_of, text_in
 from sandbox.engine.apiserver.reading import read, undecodable
 from sandbox.engine.cluster import Cluster
 from sandbox.engine.controllers.job.tally import FAILING, SUCCEEDING
-from sandbox.engine.errors import ApiError, forbidden
+from sandbox.engine.errors import ApiError
 from sandbox.engine.events.importing import Inferred
 from sandbox.engine.identity import digest, uid_of
 from sandbox.engine.importing import usage
@@ -28,7 +28,7 @@ from sandbox.engine.objects.conditions import holds
 from sandbox.engine.objects.custom import DEFINITION
 from sandbox.engine.objects.durations import timestamp
 from sandbox.engine.objects.intervals import Intervals
-from sandbox.engine.objects.kinds import KINDS, SINGLETONS, WORKLOADS, Kind, resource_key
+from sandbox.engine.objects.kinds import KINDS, SINGLETONS, Kind, resource_key
 from sandbox.engine.objects.masks import METRICS_GROUP
 from sandbox.engine.objects.metadata import template_of
 from sandbox.engine.objects.resources import all_containers
@@ -117,10 +117,7 @@ class Loader:
         if kind.name != "Pod":
             _validate(kind, decoded)
         cluster, name = self._cluster, decoded["metadata"]["name"]
-        if len(cluster.pods) >= MOST_PODS or len(cluster.resources) >= MOST_OBJECTS:
-            raise forbidden(
-                kind, name, f"a sandbox holds at most {MOST_PODS:,} pods, and as many other objects"
-            )
+        check_room_for(cluster, kind, name)
         if namespace and not cluster.get("Namespace", "", namespace):
             infer(
                 cluster,
@@ -249,9 +246,4 @@ def _decode_template(revision: Json) -> None:
 
 def _validate(kind: Kind, item: Json) -> None:
     """As an update that changes nothing, which spares it the rules that hold only for new objects."""
-    if (
-        kind.name in WORKLOADS
-        and max(item["spec"].get("replicas", 0), item["spec"].get("parallelism", 0)) > MOST_PODS
-    ):
-        raise forbidden(kind, item["metadata"].get("name", ""), f"a sandbox holds at most {MOST_PODS:,} pods")
     validate(kind, item, item)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import inf
 
+from msgspec.msgpack import encode
+
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
 from sandbox.engine.indexes.nodes import NodeTable
 from sandbox.engine.indexes.rosters import ROSTERED, Roster
@@ -44,6 +46,7 @@ class PodIndex:
         self.queued: dict[str, dict[int, Group]] = {}  # waiting for quota, by namespace
         self.profiles = DEFAULT_PROFILES  # pods of other schedulers wait for someone to bind them
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
+        self.template_bytes = 0
         self._pods = pods
         self._labels: LabelIndex[int] = LabelIndex()
         # Heaps keep entries that no longer match their pod; those are dropped on reaching the top.
@@ -59,6 +62,7 @@ class PodIndex:
             self.groups[key] = Group(self.parsed if self.parsed and known else PodShape(new))
         group = self.groups[key] if new else self.groups.pop(key)
         shape, present = group.shape, new is not None
+        self.template_bytes += len(encode(new)) if new else -len(encode(old))
         self._labels.file(shape.namespace, key, shape.labels, present=present)
         entry = group if present else None
         file_under(self.by_priority, shape.priority, key, entry)

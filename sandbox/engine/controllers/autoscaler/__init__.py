@@ -8,7 +8,6 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from sandbox.engine.admission.objects import MOST_PODS
 from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.controllers.autoscaler import behavior, metrics
 from sandbox.engine.controllers.autoscaler.behavior import PERIOD, Timeline, next_look
@@ -109,7 +108,7 @@ class _Look:
                 )
                 reading = proposal.reading
         if wanted is not None:
-            self.status["desiredReplicas"] = wanted = min(wanted, MOST_PODS)
+            self.status["desiredReplicas"] = wanted
             if wanted != current:
                 self._rescale(target, Rescaled(target.name, current, wanted, why, reading))
         cluster.remember(self.autoscaler.key, self.recent)
