@@ -18,6 +18,7 @@ from sandbox.models import Sandbox, Token
 from sandbox.playback import SEEN_EVERY_SECONDS
 from sandbox.store import hints
 from sandbox.store.prepared import prepared
+from sandbox.turnstile import in_turn
 
 LEAST_GAP_SECONDS = 0.05
 RETRY_SECONDS = 1
@@ -116,8 +117,9 @@ class Audience:
         await self._listening.wait()
         while True:
             viewers = await self._due()
-            began = time.monotonic()
-            await self._update(viewers, began)
+            async with in_turn():
+                began = time.monotonic()
+                await self._update(viewers, began)
             await asyncio.sleep(0)  # for the messages to go out
             # What is slow to draw or to send is sent less often, which leaves time for the engine.
             took = time.monotonic() - began

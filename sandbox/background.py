@@ -18,6 +18,7 @@ from sandbox.store.hints import ticker_alarm
 from sandbox.waiting import wake_waiters
 
 IDLE_TICK_SECONDS = 1.0
+LEAST_TICK_SECONDS = 0.04  # so that a hall of playing sandboxes shares each look at the database
 
 
 @contextmanager
@@ -82,7 +83,8 @@ def _tick() -> None:
             report(error)
             connection.close()
         # The connection stays open: when SQLite's last one closes, it stops to fold its log back in.
-        ticker_alarm.wait(delay)
+        stopping.wait(LEAST_TICK_SECONDS)
+        ticker_alarm.wait(delay - LEAST_TICK_SECONDS)
         ticker_alarm.clear()
     connection.close()
 

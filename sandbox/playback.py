@@ -13,7 +13,7 @@ from sandbox.engine.events import Event
 from sandbox.engine.records import SECOND
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
-from sandbox.slices import LOST_SECONDS, cause_of, run_slice, run_to_event
+from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_slice, run_to_event
 from sandbox.store import anchor, hints
 from sandbox.store.prepared import prepared
 from sandbox.store.turns import Overtaken, changing, locked
@@ -58,19 +58,23 @@ def _switch(sandbox: Sandbox, sim: Simulation, *, playing: bool) -> None:
     sandbox.anchored_at = sandbox.seen_at = time.time()
 
 
-def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
+def catch_up(sandbox: Sandbox, sim: Simulation, seconds: float = SLICE_SECONDS) -> None:
     """Bring a playing engine to the present. If a slice is not enough, the present slips back to it."""
     if not sandbox.playing:
         return
     wall = time.time()
     present = anchor.present(sandbox, wall)
     if sandbox.pauses_on_trouble:
-        if trouble := run_to_event(sim, present, lambda event: event.cause.warning or bool(event.cause.fate)):
+        if trouble := run_to_event(sim, present, _is_trouble, seconds):
             _pause_for(sandbox, trouble)
         reached = sim.now >= present
     else:
-        reached = run_slice(sim, Until(present)).remaining is None
+        reached = run_slice(sim, Until(present), seconds).remaining is None
     sandbox.anchored_at = wall if reached else time.time()
+
+
+def _is_trouble(event: Event) -> bool:
+    return event.cause.warning or bool(event.cause.fate)
 
 
 def _pause_for(sandbox: Sandbox, trouble: list[Event]) -> None:

@@ -6,6 +6,8 @@ from typing import Any
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
 
+from sandbox.turnstile import in_turn
+
 MOST_SPARE = 8
 
 
@@ -15,6 +17,10 @@ class ReusingThreads:
         self._spare: list[ThreadPoolExecutor] = []
 
     async def __call__(self, *connection: Any) -> None:
+        async with in_turn():
+            await self._answer(*connection)
+
+    async def _answer(self, *connection: Any) -> None:
         thread = self._spare.pop() if self._spare else ThreadPoolExecutor(1, "request")
         answered = False
         try:

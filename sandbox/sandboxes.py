@@ -14,6 +14,8 @@ from sandbox.models import Sandbox, Step
 from sandbox.store import journal
 from sandbox.store.turns import Turn, begin_step, changing, commit, locked, stage, stage_changes
 
+REACTION_SECONDS = 0.01  # enough for a small cluster, which then needs no worker to answer a click
+
 
 def create(seed: int = 0, title: str = "", lesson: str = "") -> Sandbox:
     sandbox, turn = Sandbox(seed=seed, title=title, lesson=lesson), Turn(Simulation.new(seed))
@@ -64,15 +66,27 @@ def act(sandbox_id: str, action: Action) -> list[Result]:
         step = begin_in_the_present(sandbox, turn)
         results = perform(turn, action)
         step.label = label_of(action, results)
+        react(sandbox, turn, REACTION_SECONDS)
         return results
 
 
-def begin_in_the_present(sandbox: Sandbox, turn: Turn) -> Step:
-    """Begin a step. The time played before it is a revision of its own, which an undo leaves alone."""
+def reach_the_present(sandbox: Sandbox, turn: Turn) -> None:
+    """The time played before an action is a revision of its own, which an undo leaves alone."""
     if sandbox.playing:
         playback.catch_up(sandbox, turn.sim)
         stage(sandbox, turn)
+
+
+def begin_in_the_present(sandbox: Sandbox, turn: Turn) -> Step:
+    reach_the_present(sandbox, turn)
     return begin_step(sandbox, turn)
+
+
+def react(sandbox: Sandbox, turn: Turn, seconds: float) -> None:
+    """In a playing sandbox, do what an action brings on at once, in a revision of its own."""
+    if sandbox.playing and turn.sim.next_due() == turn.sim.now:
+        stage(sandbox, turn)
+        playback.catch_up(sandbox, turn.sim, seconds)
 
 
 def perform(turn: Turn, action: Action) -> list[Result]:

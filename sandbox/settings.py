@@ -136,6 +136,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_POOL = "threads"  # so that a worker's slices share its engines
+CELERY_DB_REUSE_MAX = None if DATABASE_URL else 10_000  # opening SQLite costs more than most tasks do
 INQUIRY_THREADS = 4  # of each worker
 CELERY_WORKER_CONCURRENCY = INQUIRY_THREADS + 2  # two are always left for runs and playback
 CHANNEL_LAYERS: dict[str, Any]
@@ -155,7 +156,7 @@ else:
     CELERY_BROKER_TRANSPORT = "sandbox.broker:Transport"
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # a worker with a full quota would poll
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "sandbox.channel_layer.Layer"}}
 
 # How often whoever waits on a worker looks at the database. A worker in this process also wakes them.
 WORKER_POLL_SECONDS = 0.02 if REDIS_URL else 1.0

@@ -27,8 +27,8 @@ stopping = threading.Event()
 log = logging.getLogger(__name__)
 
 
-def run_slice(sim: Simulation, goal: Goal) -> Progress:
-    return sim.run(goal, _for(SLICE_SECONDS))
+def run_slice(sim: Simulation, goal: Goal, seconds: float = SLICE_SECONDS) -> Progress:
+    return sim.run(goal, _for(seconds))
 
 
 def run_to_event(

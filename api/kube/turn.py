@@ -5,15 +5,16 @@ from contextlib import contextmanager
 
 from api.kube.call import Call
 from api.kube.presenting import in_full
-from sandbox import playback, sandboxes
+from sandbox import sandboxes
 from sandbox.engine.actions import Action, Result
 from sandbox.engine.apiserver.lookup import named
 from sandbox.engine.errors import ApiError, not_found
 from sandbox.engine.records import Json
 from sandbox.engine.unmodelled import NO_PART
 from sandbox.history.labels import label_of
+from sandbox.slices import SLICE_SECONDS
 from sandbox.store.collection import Stored
-from sandbox.store.turns import Turn, changing, locked, reading, stage
+from sandbox.store.turns import Turn, changing, locked, reading
 
 _CHATTER = ("Event", "Lease")  # like statuses, they are no steps for a user to undo
 
@@ -60,7 +61,7 @@ def desk_for(call: Call, *, dry_run: bool) -> Iterator[Desk]:
     refusal = None
     with locked(call.sandbox.id) as sandbox, changing(sandbox) as turn:
         if call.address.kind.name in _CHATTER or call.address.subresource == "status":
-            playback.catch_up(sandbox, turn.sim)
+            sandboxes.reach_the_present(sandbox, turn)
         else:
             sandboxes.begin_in_the_present(sandbox, turn)
         try:
@@ -69,9 +70,6 @@ def desk_for(call: Call, *, dry_run: bool) -> Iterator[Desk]:
             refusal = error  # it is stored too: the page shows it, and advice answers it
         if turn.step and not turn.action:
             turn.step = None
-        if sandbox.playing and turn.sim.next_due() == turn.sim.now:
-            # What controllers do at once is done before the client can read again, in a revision of its own.
-            stage(sandbox, turn)
-            playback.catch_up(sandbox, turn.sim)
+        sandboxes.react(sandbox, turn, SLICE_SECONDS)  # before the client can read again
     if refusal:
         raise refusal

@@ -1,0 +1,30 @@
+"""Lets short pieces of work into their threads one after another.
+
+Threads that run together take the GIL from each other at every query, and under load all of them end late.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+PATIENCE_SECONDS = 0.02  # work that takes longer goes on beside the next
+
+
+@cache
+def _gate(_loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
+    return asyncio.Lock()
+
+
+@asynccontextmanager
+async def in_turn() -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    gate, through = _gate(loop), loop.create_future()
+    await gate.acquire()
+    through.add_done_callback(lambda _: gate.release())
+    timer = loop.call_later(PATIENCE_SECONDS, through.cancel)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        through.cancel()
