@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -81,12 +81,19 @@ class Audience:
             for task in self._tasks:
                 task.cancel()
 
-    def _note_hint(self) -> None:
+    def note_hint(self) -> None:
         self._hinted = True
         self._listening.set()
         self._stirred.set()
 
     async def _listen(self) -> None:
+        while True:
+            with suppress(Exception):
+                await self._follow_hints()
+            await asyncio.sleep(RETRY_SECONDS)
+            self.note_hint()
+
+    async def _follow_hints(self) -> None:
         layer, group = channel_layers["default"], hints.group_of(self._sandbox_id)
         channel = await layer.new_channel()
 
@@ -94,21 +101,15 @@ class Audience:
             while True:
                 await layer.group_add(group, channel)  # each time, since membership expires
                 # With no news, a message still keeps playback going and makes up for a lost hint.
-                self._note_hint()
+                self.note_hint()
                 await asyncio.sleep(SEEN_EVERY_SECONDS)
 
         try:
-            while True:
-                try:
-                    async with asyncio.TaskGroup() as tasks:
-                        tasks.create_task(keep_subscribed())
-                        while True:
-                            await layer.receive(channel)
-                            self._note_hint()
-                except Exception:
-                    # Until Redis is back, looking now and then stands in for its hints.
-                    await asyncio.sleep(RETRY_SECONDS)
-                    self._note_hint()
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(keep_subscribed())
+                while True:
+                    await layer.receive(channel)
+                    self.note_hint()
         finally:
             with suppress(Exception):
                 await layer.group_discard(group, channel)
@@ -175,8 +176,28 @@ def _tokens_of(sandbox_id: str) -> QuerySet[Any, Any]:
 _audiences: dict[str, Audience] = {}
 
 
+async def _stand_in_for_redis() -> None:
+    """A subscriber is not told that Redis is down. While it is, and just after, look now and then."""
+    doubtful_rounds = 0
+    while True:
+        await asyncio.sleep(RETRY_SECONDS)
+        try:
+            await channel_layers["default"].group_send("pulse", {"type": "pulse"})
+            doubtful_rounds -= 1
+        except Exception:
+            doubtful_rounds = 3
+        for audience in _audiences.values() if doubtful_rounds > 0 else ():
+            audience.note_hint()
+
+
+@cache
+def _keep_standing_in(loop: asyncio.AbstractEventLoop) -> asyncio.Task[None]:
+    return loop.create_task(_stand_in_for_redis())
+
+
 @contextmanager
 def watching(token: Token, view: View, since: int) -> Iterator[Viewer]:
+    _keep_standing_in(asyncio.get_running_loop())
     if token.sandbox_id not in _audiences:
         _audiences[token.sandbox_id] = Audience(token.sandbox_id)
     audience = _audiences[token.sandbox_id]

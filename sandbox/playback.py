@@ -58,19 +58,21 @@ def _switch(sandbox: Sandbox, sim: Simulation, *, playing: bool) -> None:
     sandbox.anchored_at = sandbox.seen_at = time.time()
 
 
-def catch_up(sandbox: Sandbox, sim: Simulation, seconds: float = SLICE_SECONDS) -> None:
+def catch_up(sandbox: Sandbox, sim: Simulation) -> None:
     """Bring a playing engine to the present. If a slice is not enough, the present slips back to it."""
-    if not sandbox.playing:
-        return
-    wall = time.time()
-    present = anchor.present(sandbox, wall)
-    if sandbox.pauses_on_trouble:
-        if trouble := run_to_event(sim, present, _is_trouble, seconds):
-            _pause_for(sandbox, trouble)
-        reached = sim.now >= present
-    else:
-        reached = run_slice(sim, Until(present), seconds).remaining is None
-    sandbox.anchored_at = wall if reached else time.time()
+    if sandbox.playing:
+        wall = time.time()
+        reached = play_until(sandbox, sim, anchor.present(sandbox, wall), SLICE_SECONDS)
+        sandbox.anchored_at = wall if reached else time.time()
+
+
+def play_until(sandbox: Sandbox, sim: Simulation, until: int, seconds: float) -> bool:
+    """Whether it got there in that many seconds, with no trouble to pause for."""
+    if not sandbox.pauses_on_trouble:
+        return run_slice(sim, Until(until), seconds).remaining is None
+    if trouble := run_to_event(sim, until, _is_trouble, seconds):
+        _pause_for(sandbox, trouble)
+    return sim.now >= until
 
 
 def _is_trouble(event: Event) -> bool:

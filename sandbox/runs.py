@@ -44,6 +44,13 @@ def cancel(run: Run) -> Run:
     return Run.objects.get(id=run.id)
 
 
+def stop(sandbox_id: str) -> Sandbox:
+    with locked(sandbox_id) as sandbox:
+        cancel_all(sandbox)
+        hints.announce(sandbox)
+    return sandbox
+
+
 def cancel_all(sandbox: Sandbox) -> None:
     """For whoever holds the sandbox's lock."""
     if unended(sandbox.id).update(state=Run.State.CANCELLED):

@@ -86,7 +86,7 @@ def react(sandbox: Sandbox, turn: Turn, seconds: float) -> None:
     """In a playing sandbox, do what an action brings on at once, in a revision of its own."""
     if sandbox.playing and turn.sim.next_due() == turn.sim.now:
         stage(sandbox, turn)
-        playback.catch_up(sandbox, turn.sim, seconds)
+        playback.play_until(sandbox, turn.sim, turn.sim.now, seconds)
 
 
 def perform(turn: Turn, action: Action) -> list[Result]:

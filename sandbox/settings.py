@@ -123,7 +123,9 @@ DATABASES: dict[str, Any] = {
 if DATABASE_URL:
     if DATABASES["default"]["ENGINE"] != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Leave it unset for SQLite.")
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+    # Planning a query anew each time would double what PostgreSQL spends on a click.
+    DATABASES["default"].setdefault("OPTIONS", {}).update(server_side_binding=True, prepare_threshold=2)
+    DATABASES["default"]["OPTIONS"]["pool"] = {
         "min_size": 2,
         "max_size": 16,
         "timeout": 10,
@@ -147,10 +149,10 @@ if REDIS_URL:
     # A request does not wait for a broker that is down. One retry replaces a stale connection.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 15}
     CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
-    # redis-py's own timeout is shorter than the layer's blocking reads, and its pool is too small.
-    _redis = {"address": REDIS_URL, "socket_timeout": 15, "max_connections": 1000}
+    # The pub/sub layer takes one round trip for a hint, where the other takes five.
+    _redis = {"address": REDIS_URL, "socket_timeout": 15}
     CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [_redis]}}
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [_redis]}}
     }
 else:
     CELERY_BROKER_TRANSPORT = "sandbox.broker:Transport"

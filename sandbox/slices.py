@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from math import inf
 
 from django.db import InterfaceError, OperationalError, connection
 
@@ -27,8 +28,8 @@ stopping = threading.Event()
 log = logging.getLogger(__name__)
 
 
-def run_slice(sim: Simulation, goal: Goal, seconds: float = SLICE_SECONDS) -> Progress:
-    return sim.run(goal, _for(seconds))
+def run_slice(sim: Simulation, goal: Goal, seconds: float = inf) -> Progress:
+    return sim.run(goal, _for(min(seconds, SLICE_SECONDS)))
 
 
 def run_to_event(

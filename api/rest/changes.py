@@ -95,6 +95,11 @@ class Runs(SandboxView):
             headers={"Location": request.build_absolute_uri(f"../runs/{run.id}/")},
         )
 
+    @described("cancelRuns", shapes.Playback)
+    def delete(self, request: Request, id: str) -> Response:
+        """Cancel every run that has not ended, whoever started it. What they have done so far is kept."""
+        return Response(shapes.Playback.of(runs.stop(id)))
+
 
 class OneRun(SandboxView):
     @described("getRun", shapes.RunInfo)

@@ -34,7 +34,7 @@ MOST_LIVE_EVENTS = 50_000  # as objects, the events of 150,000 new pods would ta
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
 PACKED_FROM = 2**10  # bytes
 _POD_BYTES, _OBJECT_BYTES = 160, 900  # typical
-_LONGEST_REPLAY = 2.5  # times the size of the state
+LONGEST_REPLAY = 2.5  # times the size of the state
 _PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
 
 
@@ -89,7 +89,7 @@ def _checkpoint_pays(sandbox: Sandbox, sim: Simulation) -> bool:
     """While a cluster fills, its journal is little more than its state, which is not worth writing again."""
     cluster, last, since = sim.cluster, sandbox.checkpoint_bytes, sandbox.journal_bytes
     state = len(cluster.pods) * _POD_BYTES + (len(cluster.resources) + len(cluster.groups)) * _OBJECT_BYTES
-    return since > max(last, CHECKPOINT_FLOOR) and last + since > _LONGEST_REPLAY * state
+    return since > max(last, CHECKPOINT_FLOOR) and last + since > LONGEST_REPLAY * state
 
 
 def packed(data: bytes) -> bytes:

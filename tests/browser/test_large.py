@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import button, node, pod, region, segment, serious_findings, visit
 from tests.live import eventually
+from tests.manifests import crash_loop
 
 
 @pytest.fixture
@@ -28,6 +29,17 @@ def row(page, name):
 
 def in_bin(page, start):
     return page.locator(f".headroom [data-from='{start}']")
+
+
+def test_a_long_run_that_a_script_started_shows_its_progress_and_can_be_stopped(page, box):
+    visit(page, box, node(), *(crash_loop(f"crasher-{number}") for number in range(30)))
+    run = box.call("POST", "run/", json={"seconds": 365 * 86400})
+    expect(button(page, "Stop the run")).to_be_visible()
+    clock = page.get_by_role("timer", name="Simulated time")
+    expect(clock).not_to_have_text(clock.inner_text())
+    button(page, "Stop the run").click()
+    expect(button(page, "Run until settled")).to_be_visible()
+    assert box.get(f"runs/{run['id']}/")["state"] == "cancelled"
 
 
 def test_the_summary_has_a_histogram_and_the_five_tightest_nodes(page, large):

@@ -70,6 +70,7 @@ def test_the_future_after_a_rewind_is_the_future_from_that_revision(sandbox, slu
 
 def test_an_engine_loaded_across_a_rewind_and_its_checkpoints_is_the_one_in_memory(sandbox, monkeypatch):
     monkeypatch.setattr(journal, "CHECKPOINT_FLOOR", 1000)
+    monkeypatch.setattr(journal, "LONGEST_REPLAY", 0)
     follow(sandbox, [{"apply": [node(), deployment(replicas=30)]}, {"run": {"seconds": 60}}, SCALE_UP])
     run(sandbox)
     rewinding.undo(sandbox.id)

@@ -66,6 +66,7 @@ def test_each_kind_has_its_model(sandbox):
 
 def test_every_revision_loads_as_it_was_with_or_without_a_checkpoint(sandbox, monkeypatch):
     monkeypatch.setattr(journal, "CHECKPOINT_FLOOR", 10_000)
+    monkeypatch.setattr(journal, "LONGEST_REPLAY", 0)
     shorten_slices(monkeypatch)
     act(sandbox, apply=[node(), deployment(replicas=100)])
     runs.start(sandbox, {"until": "settled"})

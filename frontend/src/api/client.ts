@@ -69,8 +69,8 @@ export class SandboxClient {
     return this.call<api.RunInfo>("GET", `runs/${id}/`);
   }
 
-  cancelRun(id: number) {
-    return this.call<api.RunInfo>("DELETE", `runs/${id}/`);
+  cancelRuns() {
+    return this.call<api.Playback>("DELETE", "run/");
   }
 
   setPlayback(playback: { playing: boolean; speed?: number; seconds?: number; pauseOnTrouble?: boolean }) {

@@ -562,7 +562,8 @@ export interface paths {
         put?: never;
         /** @description Let the cluster run. Answers 202 at once, or with `wait` 200 once it has ended and is stored. */
         post: operations["run"];
-        delete?: never;
+        /** @description Cancel every run that has not ended, whoever started it. What they have done so far is kept. */
+        delete: operations["cancelRuns"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3186,6 +3187,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunInfo"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancelRuns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playback"];
                 };
             };
             /** @description Refused. */

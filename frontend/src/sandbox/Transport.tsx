@@ -9,7 +9,7 @@ import {
   StepForward,
   Undo2,
 } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { FeedItem } from "../api/types";
 import { whole } from "../format";
 import { leaveThePast } from "../history/looks";
@@ -21,6 +21,7 @@ import { Button } from "../ui/Button";
 import { Stopwatch } from "../ui/Countdown";
 import { Ticked } from "../ui/Text";
 
+const LONG_RUN_MS = 500;
 const SPEEDS = [1, 5, 10, 30, 60, 300, 600];
 
 export function Transport() {
@@ -70,12 +71,23 @@ function goOn(session: Session, how: "togglePlay" | "step" | "nextEvent" | "sett
   session.controls[how]();
 }
 
+/** Whether a run, whoever started it, has lasted long enough to be worth a Stop button. */
+function useLongRun() {
+  const running = useSession().running.value;
+  const [long, setLong] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLong(running), running ? LONG_RUN_MS : 0);
+    return () => clearTimeout(timer);
+  }, [running]);
+  return running && long;
+}
+
 function Controls() {
   const session = useSession();
   const { controls, playback, waitsForPlay, stream, undoable } = session;
   const { playing, speed } = playback.value;
   const offline = stream.status.value !== "live";
-  const longRun = controls.longRun.value;
+  const longRun = useLongRun();
   return (
     <>
       <Button
@@ -105,12 +117,14 @@ function Controls() {
         Next event
       </Button>
       <Button
-        icon={longRun === null ? FastForward : Square}
-        title="Run until nothing new would happen in the next hour"
+        icon={longRun ? Square : FastForward}
+        title={
+          longRun ? "What it has done so far is kept" : "Run until nothing new would happen in the next hour"
+        }
         disabled={offline}
-        onClick={() => (longRun === null ? goOn(session, "settle") : controls.stopRun(longRun))}
+        onClick={() => (longRun ? controls.stopRuns() : goOn(session, "settle"))}
       >
-        {longRun === null ? "Run until settled" : "Stop the run"}
+        {longRun ? "Stop the run" : "Run until settled"}
       </Button>
       <Button
         icon={Undo2}

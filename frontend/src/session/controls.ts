@@ -20,8 +20,6 @@ export const usagePace = stored("usage-pace", 0);
 export class Controls {
   /** Set by a lesson: playing stops at this simulated time, whoever presses Play. */
   readonly stopAt = signal<number | null>(null);
-  /** A run that has lasted long enough to be worth a Stop button. */
-  readonly longRun = signal<number | null>(null);
   /** The latest fix that this page applied, and the revision that it led to. */
   readonly lastFix = signal<{ title: string; revision: number } | null>(null);
   private queue: Promise<unknown> = Promise.resolve();
@@ -96,13 +94,12 @@ export class Controls {
     this.enqueue(async () => {
       const run = await this.client.startRun({ until: "settled" });
       // Followed outside the queue, so that the user can act during a long run.
-      void attempt(() => this.follow(run)).then(() => (this.longRun.value = null));
+      void attempt(() => this.follow(run));
     });
   }
 
   private async follow(run: RunInfo) {
-    for (let polls = 0; run.state === "queued" || run.state === "running"; polls++) {
-      if (polls) this.longRun.value = run.id;
+    while (run.state === "queued" || run.state === "running") {
       await sleep(POLL_MS);
       run = await this.client.followRun(run.id);
     }
@@ -110,8 +107,9 @@ export class Controls {
     if (run.loops.length) notify({ title: "Settled, but this keeps repeating", lines: run.loops });
   }
 
-  stopRun(id: number) {
-    this.enqueue(() => this.client.cancelRun(id));
+  /** Not through the queue, which may be waiting for the very run. */
+  stopRuns() {
+    void attempt(() => this.client.cancelRuns());
   }
 
   act(action: Action) {
