@@ -61,17 +61,23 @@ GROUPS = {
 @click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
 @click.option("--seed", type=int, default=lambda: secrets.randbelow(10**6), help="By default, a fresh one.")
 def main(groups: tuple[str, ...], seed: int) -> None:
-    """Time the one-process server and the command line, and print a Markdown table."""
+    """Time the server and the command line, and print a Markdown table. Soaks run only by name."""
     for variable in ("DATABASE_URL", "REDIS_URL"):
         os.environ.pop(variable, None)
     click.echo(
         f"Seed {seed}; Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n"
     )
     click.echo(HEADER)
-    for name in groups or GROUPS:
-        with TemporaryDirectory() as folder, Server(folder) as server:
-            for row in GROUPS[name](server, Random(seed)):
-                click.echo(row)
+    failed = False
+    for name in groups or [each for each in GROUPS if not each.startswith("soak")]:
+        try:
+            with TemporaryDirectory() as folder, Server(folder) as server:
+                for row in GROUPS[name](server, Random(seed)):
+                    click.echo(row)
+        except SystemExit as reason:  # a group that lacks a program or a file does not hold up the rest
+            click.echo(f"{name}: {reason}", err=True)
+            failed = True
+    raise SystemExit(failed)
 
 
 main()

@@ -5,10 +5,11 @@ Threads that run together take the GIL from each other at every query, and under
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 PATIENCE_SECONDS = 0.02  # work that takes longer goes on beside the next
+LONGEST_WAIT_SECONDS = 1  # so that a crowd of slow uploads keeps nobody out
 
 
 @cache
@@ -20,8 +21,10 @@ def _gate(_loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
 async def in_turn() -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     gate, through = _gate(loop), loop.create_future()
-    await gate.acquire()
-    through.add_done_callback(lambda _: gate.release())
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+            await gate.acquire()
+            through.add_done_callback(lambda _: gate.release())
     timer = loop.call_later(PATIENCE_SECONDS, through.cancel)
     try:
         yield
