@@ -37,6 +37,7 @@ def test_a_long_run_that_a_script_started_shows_its_progress_and_can_be_stopped(
     expect(button(page, "Stop the run")).to_be_visible()
     clock = page.get_by_role("timer", name="Simulated time")
     expect(clock).not_to_have_text(clock.inner_text())
+    expect(page.locator(".feed li").first).to_have_css("animation-name", "none")
     button(page, "Stop the run").click()
     expect(button(page, "Run until settled")).to_be_visible()
     assert box.get(f"runs/{run['id']}/")["state"] == "cancelled"

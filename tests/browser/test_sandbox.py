@@ -181,3 +181,14 @@ def test_nothing_spills_sideways_and_the_controls_stay_in_view(page, box, width,
         assert page.locator(area).evaluate("area => area.scrollWidth <= area.clientWidth"), area
     expect(button(page, "Play")).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("status", name="Latest event")).to_be_in_viewport(ratio=1)
+
+
+def test_a_sandbox_that_drops_off_the_recent_list_takes_its_drafts_along(page, box):
+    page.goto(box.server_url)
+    page.evaluate("""() => {
+      const older = Array.from({ length: 30 }, (_, n) => ({ id: `old${n}`, title: "", openedAt: 0 }));
+      localStorage.setItem("kubesandbox:recent", JSON.stringify(older));
+      for (const id of ["old28", "old29"]) localStorage.setItem(`kubesandbox:draft:${id}`, '"kind: Secret"');
+    }""")
+    visit(page, box, node())
+    assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('draft:old'))") == ["kubesandbox:draft:old28"]

@@ -22,7 +22,8 @@ export function EventGlyph({ item }: { item: FeedItem }) {
 }
 
 export function FeedPanel() {
-  const items = useSession().feed.value;
+  const { feed, running } = useSession();
+  const items = feed.value;
   const [verbatim, setVerbatim] = useState(false);
   const asked = panel.value === "events";
   return (
@@ -48,7 +49,7 @@ export function Feed({ items, verbatim }: { items: FeedItem[]; verbatim: boolean
     lines.set(key, { ...line, count: line.count + 1 });
   }
   return (
-    <ol class="feed">
+    <ol class="feed" data-rushing={running.value}>
       {[...lines].map(([key, { item, count }]) => {
         return (
           <li key={key}>

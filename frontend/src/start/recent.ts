@@ -29,7 +29,9 @@ export function remember(sandbox: Omit<Recent, "openedAt">) {
   // Opening your own view link must not cost you the right to edit.
   const entry = known?.canEdit && !sandbox.canEdit ? known : { ...known, ...sandbox };
   const all = [{ ...entry, openedAt: Date.now() }, ...recents().filter(({ id }) => id !== sandbox.id)];
-  save("recent", all.slice(0, KEPT));
+  save("recent", all);
+  // Its drafts go with it, since they may hold Secrets and nothing would lead to them again.
+  for (const { id } of all.slice(KEPT)) forget(id);
 }
 
 export function forget(id: string) {
