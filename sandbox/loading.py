@@ -54,5 +54,13 @@ def load(sandbox_id: str, sources: Sequence[Source], assumptions: Assumptions) -
                 else:
                     loaded.results.extend(results)
                     stage(sandbox, turn)
-        step.label = label_of(*max(done, key=lambda each: len(each[1]))) if done else "Found nothing to apply"
+        step.label = _label(done) if done else "Found nothing to apply"
     return loaded
+
+
+def _label(done: list[tuple[Action, list[Result]]]) -> str:
+    """After the largest action, with all that actions of its kind did."""
+    main, _ = max(done, key=lambda each: len(each[1]))
+    return label_of(
+        main, [result for action, results in done if type(action) is type(main) for result in results]
+    )

@@ -10,11 +10,12 @@ from rest_framework.response import Response
 
 from api import shapes
 from api.rest.access import NeedsEditToken, SandboxView
+from api.rest.retries import idempotent
 from api.rest.schema import described
 from sandbox.formats.fields import Form, read_form
 from sandbox.models import Token
 from sandbox.store import tokens
-from sandbox.store.turns import Conflict, locked
+from sandbox.store.turns import Conflict, locked, storing
 
 MOST_TOKENS = 1000
 
@@ -54,12 +55,15 @@ class Tokens(SandboxView):
         return Response(TokenList([TokenInfo(*row) for row in own.values_list(*TokenInfo.__struct_fields__)]))
 
     @described("mintToken", Minted, body=NewToken, example={"label": "Monday's class"}, statuses=(201,))
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         """A new token, which by default can only view."""
         new = read_form(request.data, NewToken)
         if Token.objects.filter(sandbox=id).count() >= MOST_TOKENS:
             raise Conflict(f"A sandbox has at most {MOST_TOKENS:,} tokens. Revoke one first.")
-        return Response(Minted(tokens.mint(self.sandbox, can_edit=new.can_edit, label=new.label)), status=201)
+        with storing():
+            secret = tokens.mint(self.sandbox, can_edit=new.can_edit, label=new.label)
+        return Response(Minted(secret), status=201)
 
 
 class OneToken(SandboxView):

@@ -59,6 +59,11 @@ def test_losing_a_node_is_survived_if_its_pods_come_back(app, survives):
     assert asked(types.NodeLoss(), node("a"), node("b"), app).holds is survives
 
 
+def test_a_cluster_without_zones_is_not_said_to_survive_losing_one():
+    with pytest.raises(types.Unanswerable, match="no zone to lose"):
+        asked(types.ZoneLoss(), node(), deployment())
+
+
 def test_a_zone_can_be_too_much_to_lose_where_a_node_is_not():
     cluster = [
         *(node(name, zone=name[0]) for name in ("a1", "a2", "b1")),

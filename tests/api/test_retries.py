@@ -94,3 +94,11 @@ def test_a_receipt_outlives_the_server_and_shows_neither_key_nor_tokens(tmp_path
         assert Client(server.url, **access).get()["canEdit"]
     for hidden in (access["token"], access["viewToken"], *key.values()):
         assert hidden.encode() not in stored
+
+
+def test_a_repeated_call_for_a_token_mints_one(box):
+    before = len(box.get("tokens/")["results"])
+    first, again = (
+        box.call("POST", "tokens/", json={}, headers={"Idempotency-Key": "once"}) for _ in range(2)
+    )
+    assert first == again and len(box.get("tokens/")["results"]) == before + 1

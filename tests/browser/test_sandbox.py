@@ -191,4 +191,6 @@ def test_a_sandbox_that_drops_off_the_recent_list_takes_its_drafts_along(page, b
       for (const id of ["old28", "old29"]) localStorage.setItem(`kubesandbox:draft:${id}`, '"kind: Secret"');
     }""")
     visit(page, box, node())
-    assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('draft:old'))") == ["kubesandbox:draft:old28"]
+    assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('draft:old'))") == [
+        "kubesandbox:draft:old28"
+    ]

@@ -3531,7 +3531,10 @@ export interface operations {
     mintToken: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A new random value, such as a UUID. For a day, the same call with the same key changes nothing more. To create or fork a sandbox, 16 characters or more. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };

@@ -22,8 +22,7 @@ export function EventGlyph({ item }: { item: FeedItem }) {
 }
 
 export function FeedPanel() {
-  const { feed, running } = useSession();
-  const items = feed.value;
+  const items = useSession().feed.value;
   const [verbatim, setVerbatim] = useState(false);
   const asked = panel.value === "events";
   return (
@@ -41,6 +40,7 @@ export function FeedPanel() {
 
 /** Latest first, with an event that repeats shown once and counted. */
 export function Feed({ items, verbatim }: { items: FeedItem[]; verbatim: boolean }) {
+  const { running } = useSession();
   if (!items.length) return <p class="hint">No events yet. They come as the cluster runs.</p>;
   const lines = new Map<string, { item: FeedItem; count: number }>();
   for (const item of items.toReversed()) {

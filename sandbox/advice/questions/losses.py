@@ -8,6 +8,7 @@ from sandbox.advice import workloads
 from sandbox.advice.questions.bench import Bench
 from sandbox.advice.questions.harm import Harm, Inquest, belongs_to_node, is_placed, workload_of
 from sandbox.advice.questions.telling import some_of, table, title_of
+from sandbox.advice.questions.types import Unanswerable
 from sandbox.advice.trouble import trouble_of
 from sandbox.advice.types import Answer
 from sandbox.engine.actions import Delete, Fail, Target
@@ -59,7 +60,7 @@ def _answer(bench: Bench, noun: str, places: dict[str, list[str]], aside: str = 
     question = f"Do we survive losing any one {noun}?"
     if not places:
         lack = "no node is up" if noun == "node" else f"no node that is up has the label {ZONE}"
-        return Answer(question, f"There is no {noun} to lose: {lack}.")
+        raise Unanswerable(f"There is no {noun} to lose: {lack}.")
     losses = []
     for done, (name, nodes) in enumerate(places.items()):
         bench.tell(done, len(places), f"Losing {name}")
