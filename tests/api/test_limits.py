@@ -23,10 +23,10 @@ FLOODS = [
     deployment(replicas=HUGE),
     workload("ReplicaSet", "set", spec={"replicas": HUGE}),
     stateful_set(replicas=HUGE),
-    job("wide", spec={"parallelism": HUGE}),
-    job(
-        "long",
-        spec={"completions": HUGE, "manualSelector": True, "selector": {"matchLabels": {"app": "long"}}},
+    # With selectors, without which they could not have come from a cluster.
+    *(
+        job(name, spec={field: HUGE, "manualSelector": True, "selector": {"matchLabels": {"app": name}}})
+        for name, field in (("wide", "parallelism"), ("long", "completions"))
     ),
     autoscaler(most=HUGE),
     cron_job("@daily", "wide", of_job={"parallelism": HUGE}),

@@ -27,7 +27,10 @@ class _Sizes:
         self.weights = [each.weight or 1 for each in resources]
         self.present = np.array(self.allocatable) > 0
         self.weights_present = self.present * np.array([self.weights]).T
-        self.total_weight: Ints = np.maximum(self.weights_present.sum(axis=0), 1)
+        # Dividing by one number is much quicker than by a column of them.
+        self.total_weight: Ints | int = (
+            sum(self.weights) if self.present.all() else np.maximum(self.weights_present.sum(axis=0), 1)
+        )
         self.count: Ints = np.maximum(self.present.sum(axis=0), 1)
         self.half_if_two = (self.count - 1) / 2
 
