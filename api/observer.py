@@ -8,6 +8,7 @@ from http import HTTPMethod
 from django.urls import Resolver404, resolve
 
 from api.gate import Message, Receive, Send
+from sandbox import company
 from sandbox.kubeconfig import PREFIX
 from sandbox.monitoring import metrics
 
@@ -22,7 +23,7 @@ class Observer:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
-            with metrics.streams.track_inprogress():
+            with company.present(), metrics.streams.track_inprogress():
                 await self.inner(scope, receive, send)
             return
         began = time.monotonic()
@@ -32,7 +33,8 @@ class Observer:
                 _note(scope, message["status"], time.monotonic() - began)
             await send(message)
 
-        await self.inner(scope, receive, note_and_send)
+        with company.present():
+            await self.inner(scope, receive, note_and_send)
 
 
 def _note(scope: Message, status: int, seconds: float) -> None:

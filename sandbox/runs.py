@@ -13,7 +13,7 @@ from sandbox.engine.admission.capacity import TooMuchWork
 from sandbox.engine.records import Json
 from sandbox.formats.actions import read_run
 from sandbox.models import Run, Sandbox
-from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_slice
+from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_while_alone
 from sandbox.store import hints
 from sandbox.store.turns import Overtaken, changing, locked, storing
 from sandbox.waiting import wake_waiters
@@ -92,10 +92,11 @@ def _do_slice(sandbox: Sandbox, run: Run) -> None:
             goal = read_run(run.request).goal(turn.sim.cluster.counters)
         else:
             goal = _goals.decode(run.remaining)
-        progress = run_slice(turn.sim, goal)
+        began = time.monotonic()
+        progress = run_while_alone(turn.sim, goal)
         # Playback goes on from wherever the run leaves the clock.
         sandbox.anchored_at = run.queued_at = time.time()
-        run.slices += 1
+        run.slices += max(int((time.monotonic() - began) / SLICE_SECONDS), 1)  # a long one counts as several
         run.clock, run.loops = turn.sim.now, list(progress.loops)
         if progress.remaining is None:
             run.state, run.remaining = Run.State.FINISHED, None

@@ -8,6 +8,7 @@ from math import inf
 
 from django.db import InterfaceError, OperationalError, connection
 
+from sandbox import company
 from sandbox.engine.actions import Goal, Progress, Until
 from sandbox.engine.admission.capacity import TooMuchWork
 from sandbox.engine.events import Event
@@ -17,6 +18,7 @@ from sandbox.monitoring import metrics
 from sandbox.store.journal import UnknownFormat
 
 SLICE_SECONDS = 0.25
+LONGEST_SLICE_SECONDS = 5
 MOST_SECONDS = 60
 LOST_SECONDS = 10  # a slice not done this long after it was asked for is asked for again
 # The database is away or full. Django lets the driver's own error through when it closes a cursor.
@@ -30,6 +32,12 @@ log = logging.getLogger(__name__)
 
 def run_slice(sim: Simulation, goal: Goal, seconds: float = inf) -> Progress:
     return sim.run(goal, _for(min(seconds, SLICE_SECONDS)))
+
+
+def run_while_alone(sim: Simulation, goal: Goal) -> Progress:
+    """A slice that goes on while nobody else wants the server, so that fewer passing states are stored."""
+    in_slice, in_time, alone = _for(SLICE_SECONDS), _for(LONGEST_SLICE_SECONDS), company.solitude()
+    return sim.run(goal, lambda: in_slice() or (alone() and in_time() and not stopping.is_set()))
 
 
 def run_to_event(

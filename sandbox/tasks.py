@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from sandbox import inquiries, playback, runs
+from sandbox import company, inquiries, playback, runs
 from sandbox.celery import app
 from sandbox.models import Sandbox
 from sandbox.monitoring import metrics
@@ -13,7 +13,7 @@ from sandbox.slices import STORAGE_ERRORS, report
 @contextmanager
 def _doing(task: str) -> Iterator[None]:
     try:
-        with metrics.task_seconds.labels(task).time(), suppress(Sandbox.DoesNotExist):
+        with company.present(), metrics.task_seconds.labels(task).time(), suppress(Sandbox.DoesNotExist):
             yield
     except STORAGE_ERRORS as error:
         report(error)  # the ticker asks for the work again

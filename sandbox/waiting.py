@@ -6,6 +6,7 @@ import time
 from django.conf import settings
 from django.db import connection
 
+from sandbox import company
 from sandbox.models import Work
 from sandbox.slices import stopping
 
@@ -14,6 +15,7 @@ LONGEST_POLL_SECONDS = 0.25
 _waiters: set[threading.Event] = set()
 
 
+@company.waiting()
 def wait_for[W: Work](work: W) -> W:
     """Return the work once it has ended, or as it stands if the server stops first."""
     began, woken = time.monotonic(), threading.Event()

@@ -39,6 +39,7 @@ def run(sandbox, **goal):
 def shorten_slices(monkeypatch):
     """End each slice at the engine's first chance, whatever the machine's speed."""
     monkeypatch.setattr(slices, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(slices, "LONGEST_SLICE_SECONDS", 0)
 
 
 def assert_rows_equal_the_engine(sandbox):

@@ -1,10 +1,11 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
+import pytest
 from django.db import connection
 
-from sandbox import playback, runs, sandboxes
+from sandbox import company, playback, runs, sandboxes, slices, tasks
 from sandbox.background import background
 from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
@@ -44,6 +45,30 @@ def test_a_run_ends_the_same_however_it_is_sliced(sandbox, monkeypatch):
     shorten_slices(monkeypatch)
     assert run(sandbox, seconds=30).slices > whole.slices
     assert state(sandbox) == state(twin)
+
+
+@pytest.mark.parametrize("other", ["nobody", "waits", "stays", "came by"])
+def test_a_slice_goes_on_only_while_nobody_else_wants_the_server(sandbox, monkeypatch, settings, other):
+    monkeypatch.setattr(slices, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(slices, "LONGEST_SLICE_SECONDS", PATIENCE)
+    act(sandbox, apply=[node(), deployment(replicas=100)])
+    started, run_normally = runs.start(sandbox, {"until": "settled"}), Simulation.run
+
+    def run_after_a_visit(sim, *arguments):
+        with company.present():
+            pass
+        return run_normally(sim, *arguments)
+
+    with ExitStack() as others:
+        if other in ("waits", "stays"):
+            others.enter_context(company.present())
+        if other == "waits":
+            others.enter_context(company.waiting())
+        if other == "came by":
+            monkeypatch.setattr(Simulation, "run", run_after_a_visit)
+        tasks.advance_run(sandbox.id, started.id, 0)
+    alone = other in ("nobody", "waits") and not settings.DATABASE_URL
+    assert Run.objects.get().state == ("finished" if alone else "running")
 
 
 def test_runs_take_turns_in_order_and_count_their_seconds_from_their_own_start(sandbox):
