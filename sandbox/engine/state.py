@@ -33,8 +33,7 @@ class Table[K, V]:
             del self.rows[key]
         else:
             self.rows[key] = new
-        if key not in self.before:
-            self.before[key] = old
+        self.before.setdefault(key, old)
         if self.trail is not None:
             self.trail.append((self, key, old))
         if self.index:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import inf
+from typing import Any
 
+import numpy as np
 from msgspec.msgpack import encode
 
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
-from sandbox.engine.indexes.nodes import NodeTable
+from sandbox.engine.indexes.nodes import Ints, NodeTable
 from sandbox.engine.indexes.rosters import ROSTERED, Roster
 from sandbox.engine.objects.placement import PodTerm
 from sandbox.engine.objects.profiles import DEFAULT_PROFILES, Profile
@@ -35,7 +37,7 @@ class PodIndex:
         self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
         self.rosters: dict[str, Roster] = {}  # by owner UID
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
-        self.peaks: dict[str, tuple[int, int]] = {}  # see kubelet/peaks.py; kept until a node's pods change
+        self.node_notes: dict[str, dict[str, Any]] = {}  # what others worked out, until a node's pods change
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominated: dict[str, Pod] = {}
         self.nominations: dict[int, dict[str, str]] = {}  # the same pods' nodes, by template
@@ -48,6 +50,7 @@ class PodIndex:
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
         self.template_bytes = 0
         self._pods = pods
+        self._nominated_rows: dict[int, tuple[dict[str, int], Ints]] = {}
         self._labels: LabelIndex[int] = LabelIndex()
         # Heaps keep entries that no longer match their pod; those are dropped on reaching the top.
         self._to_schedule: list[_Place] = []
@@ -84,9 +87,9 @@ class PodIndex:
         was_on = old.node if old and (old.phase == "Pending" or old.phase == "Running") else ""
         is_on = new.node if new and (new.phase == "Pending" or new.phase == "Running") else ""
         regrouped = not (old and new and old.template == new.template)
-        if self.peaks:
-            self.peaks.pop(was_on, None)
-            self.peaks.pop(is_on, None)
+        if self.node_notes:
+            self.node_notes.pop(was_on, None)
+            self.node_notes.pop(is_on, None)
         if old:
             group = self.groups[old.template]
             if group.roster:
@@ -101,7 +104,7 @@ class PodIndex:
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
                 if self.nominated.pop(key, None):
-                    file_under(self.nominations, old.template, key, None)
+                    self._nominate(old, None)
         if not new:
             return
         group = self.groups[new.template]
@@ -109,9 +112,9 @@ class PodIndex:
         if group.roster:
             group.roster.file(new, group.shape, present=True)
         if is_on:
-            if is_on in self.on_node:
+            try:
                 self.on_node[is_on][key] = new
-            else:
+            except KeyError:
                 self.on_node[is_on] = {key: new}
             if regrouped or was_on != is_on:
                 self.nodes.book(is_on, group.shape, 1)
@@ -123,7 +126,7 @@ class PodIndex:
     def set_profiles(self, profiles: dict[str, Profile]) -> None:
         self.profiles = profiles
         self._to_schedule, self._places, self.parked, self.nominated = [], {}, {}, {}
-        self.nominations = {}
+        self.nominations, self._nominated_rows = {}, {}
         for pod in self._pods.values():
             if not pod.node and pod.active:
                 self._file_unbound(pod, self.groups[pod.template].shape)
@@ -137,13 +140,25 @@ class PodIndex:
             return
         if waiting.nominated:
             self.nominated[pod.key] = pod
-            file_under(self.nominations, pod.template, pod.key, waiting.nominated)
+            self._nominate(pod, waiting.nominated)
         if waiting.parked:
             file_under(self.parked, waiting.parked, pod.key, pod)
         else:
             # An idle scheduler takes pods that are still backing off, but only after all the others.
             backoff = waiting.backoff_until // SECOND
             self._line_up((backoff, -shape.priority, waiting.order, pod.key))
+
+    def _nominate(self, pod: Pod, node: str | None) -> None:
+        file_under(self.nominations, pod.template, pod.key, node)
+        self._nominated_rows.pop(pod.template, None)
+
+    def nominated_rows(self, template: int) -> Ints:
+        """The row of each of a template's nominations. That of a node that has gone is one past the last."""
+        row_of, known = self.nodes.row_of, self._nominated_rows.get(template)
+        if not known or known[0] is not row_of:
+            rows = [row_of.get(node, len(row_of)) for node in self.nominations[template].values()]
+            self._nominated_rows[template] = known = row_of, np.array(rows, dtype=np.int64)
+        return known[1]
 
     def _line_up(self, place: _Place) -> None:
         self._places[place[-1]] = place

@@ -17,10 +17,12 @@ def pod_peaks(pod: Pod, shape: PodShape) -> tuple[int, int]:
 
 def node_peaks(cluster: Cluster, node: str) -> tuple[int, int]:
     index = cluster.pod_index
-    if node not in index.peaks:
+    notes = index.node_notes.get(node) or index.node_notes.setdefault(node, {})
+    if "peaks" not in notes:
         each = [pod_peaks(pod, cluster.shape(pod)) for pod in index.on_node.get(node, {}).values()]
-        index.peaks[node] = sum([memory for memory, _ in each]), sum([cpu for _, cpu in each])
-    return index.peaks[node]
+        notes["peaks"] = sum([memory for memory, _ in each]), sum([cpu for _, cpu in each])
+    peaks: tuple[int, int] = notes["peaks"]
+    return peaks
 
 
 def may_lack_cpu(cluster: Cluster, name: str, more: int = 0) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -68,22 +67,20 @@ class Sieve:
 
     def _weigh_nominated(self, pod: Pod, shape: PodShape) -> Ints | None:
         """Room is kept for pods of equal or higher priority that wait for their victims to go."""
-        cluster, nodes = self._cluster, self._cluster.nodes
-        names: list[str] = []
-        weights, counts = [], []
-        for template, node_of in cluster.pod_index.nominations.items():
+        cluster, index, nowhere = self._cluster, self._cluster.pod_index, len(self._cluster.nodes.names)
+        weights, rows = [], []
+        for template, node_of in index.nominations.items():
             if cluster.groups[template].shape.priority >= shape.priority:
-                others = node_of | {pod.key: ""} if pod.key in node_of else node_of
-                names += others.values()
-                weights.append(self.weigh(cluster.pods[next(iter(others))]))
-                counts.append(len(others))
-        if not names:
+                weights.append(self.weigh(cluster.pods[next(iter(node_of))]))
+                rows.append(index.nominated_rows(template))
+        if not rows:
             return None
-        nowhere = len(nodes.names)
-        rows = np.fromiter(map(nodes.row_of.get, names, repeat(nowhere)), np.int64, len(names))
+        all_rows, counts = np.concatenate(rows), list(map(len, rows))
         extra = np.zeros((len(weights[0]), nowhere + 1), dtype=np.int64)
         for sums, amounts in zip(extra, np.array(weights, dtype=np.int64).T, strict=True):
-            np.add.at(sums, rows, amounts.repeat(counts))
+            np.add.at(sums, all_rows, amounts.repeat(counts))
+        if own := index.nominations.get(pod.template, {}).get(pod.key):
+            extra[:, cluster.nodes.row_of.get(own, nowhere)] -= np.array(self.weigh(pod), dtype=np.int64)
         extra = extra[:, :nowhere]
         return extra if extra.any() else None
 

@@ -1,7 +1,7 @@
 """DefaultPreemption: find the node where removing lower-priority pods does the least harm."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -28,33 +28,28 @@ class Plan(NamedTuple):
 
 
 class _Lineup(NamedTuple):
-    among: dict[str, Pod]  # everything that was on the node
+    """A node's possible victims. Preemptions come in bursts, and each changes only one node."""
+
+    terms: Hashable  # that it holds for
     pods: list[Pod]  # those of lower priority, most important first
     weights: Ints
 
 
-class Lineups:
-    """Each node's possible victims. Preemptions come in bursts, and each changes only one node."""
-
-    def __init__(self) -> None:
-        self._terms: Hashable = None
-        self._known: dict[str, _Lineup] = {}
-
-    def on(self, cycle: Cycle, rows: list[int]) -> list[_Lineup]:
-        cluster, sieve, priority = cycle.cluster, cycle.sieve, cycle.shape.priority
-        if (terms := (cluster.now, priority, sieve.scale())) != self._terms:
-            self._terms, self._known = terms, {}
-        lineups = []
-        for row in rows:
-            name = cycle.names[row]
-            among, lineup = cluster.pod_index.on_node.get(name, {}), self._known.get(name)
-            if not lineup or lineup.among != among:
-                pods = [pod for pod in among.values() if cluster.shape(pod).priority < priority]
-                pods.sort(key=lambda pod: _importance(cluster, pod))
-                weights = np.array([sieve.weigh(pod) for pod in pods], dtype=np.int64)
-                self._known[name] = lineup = _Lineup(among.copy(), pods, weights)
-            lineups.append(lineup)
-        return lineups
+def _lineups(cycle: Cycle, rows: list[int]) -> Iterator[_Lineup]:
+    cluster, sieve, priority = cycle.cluster, cycle.sieve, cycle.shape.priority
+    terms, index = (cluster.now, priority, sieve.scale()), cluster.pod_index
+    for row in rows:
+        name = cycle.names[row]
+        notes = index.node_notes.setdefault(name, {})
+        if "lineup" not in notes or notes["lineup"].terms != terms:
+            pods = [
+                pod for pod in index.on_node.get(name, {}).values() if cluster.shape(pod).priority < priority
+            ]
+            pods.sort(key=lambda pod: _importance(cluster, pod))
+            notes["lineup"] = _Lineup(
+                terms, pods, np.array([sieve.weigh(pod) for pod in pods], dtype=np.int64)
+            )
+        yield notes["lineup"]
 
 
 def ineligible(cycle: Cycle) -> str:
@@ -73,13 +68,12 @@ def ineligible(cycle: Cycle) -> str:
     return ""
 
 
-def plan(cycle: Cycle, lineups: Lineups | None = None) -> Plan | str:
+def plan(cycle: Cycle) -> Plan | str:
     """The best plan, or why there is none."""
     cluster, count = cycle.cluster, len(cycle.names)
     rows = np.flatnonzero(cycle.verdict.curable()).tolist()
     reasons = Counter({_NOT_HELPFUL: count - len(rows)})
     plans: list[Plan] = []
-    lineups = lineups or Lineups()
     if min(cluster.pod_index.by_priority) >= cycle.shape.priority:
         reasons[_NO_VICTIMS] = len(rows)
     elif rows:
@@ -92,7 +86,7 @@ def plan(cycle: Cycle, lineups: Lineups | None = None) -> Plan | str:
         rows = rows[start:] + rows[:start]
         while rows and (len(plans) < enough or all(each.over_budget for each in plans)):
             share = enough - len(plans) if len(plans) < enough // 2 else enough // 2
-            plans += _try_nodes(cycle, lineups, rows[:share], reasons)
+            plans += _try_nodes(cycle, rows[:share], reasons)
             rows = rows[share:]
     if not plans:
         return tally(count, reasons.items())
@@ -118,12 +112,12 @@ def _importance(cluster: Cluster, pod: Pod) -> tuple[int, int, int]:
     return -cluster.shape(pod).priority, cluster.now if pod.started is None else pod.started, pod.serial
 
 
-def _try_nodes(cycle: Cycle, lineups: Lineups, rows: list[int], reasons: Counter[str]) -> list[Plan]:
+def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Plan]:
     """Remove every lower pod, then put back each that can stay. All the nodes take each turn together."""
     cluster, sieve = cycle.cluster, cycle.sieve
     budgeted = "PodDisruptionBudget" in cluster.index.by_kind
     trials = []
-    for row, (_, lower, weight) in zip(rows, lineups.on(cycle, rows), strict=True):
+    for row, (_, lower, weight) in zip(rows, _lineups(cycle, rows), strict=True):
         if protected := _over_budget(cluster, lower) if budgeted else set():
             order = np.argsort([pod.key not in protected for pod in lower], kind="stable")
             lower, weight = [lower[i] for i in order.tolist()], weight[order]  # those get the first chance

@@ -25,7 +25,6 @@ class Scheduler:
         self._cycle: Cycle | None = None
         self._version = 0
         self._failure: Decision | None = None
-        self._lineups = preemption.Lineups()
 
     def forget(self) -> None:
         self._cycle = None
@@ -82,9 +81,7 @@ class Scheduler:
     def _without_room(self, cycle: Cycle) -> tuple[Decision, preemption.Plan | None]:
         if not self._failure or self._failure.at != self._cluster.now:
             preempts = cycle.names and cycle.profile.preempts
-            outcome = (
-                (preemption.ineligible(cycle) or preemption.plan(cycle, self._lineups)) if preempts else ""
-            )
+            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if preempts else ""
             if isinstance(outcome, preemption.Plan):
                 return cycle.failure(options=outcome.options), outcome
             self._failure = cycle.failure(outcome)
