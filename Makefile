@@ -17,7 +17,7 @@ PAGE := frontend/dist/app.js
 # Folders are inputs too, since deleting a file changes only them.
 PAGE_INPUTS := $(shell find frontend/src) $(wildcard frontend/*.json frontend/*.ts)
 
-.PHONY: run setup test lint bench lock
+.PHONY: run setup test lint lint-python lint-page bench lock
 .DELETE_ON_ERROR:
 
 run: $(PRODUCT) $(PAGE)
@@ -28,11 +28,15 @@ setup: $(TOOLS) $(PAGE)
 test: lint $(PAGE)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: $(TOOLS) $(NODE_MODULES)
+lint: lint-python lint-page
+
+lint-python: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+lint-page: $(PRODUCT) $(NODE_MODULES)
 	cd frontend && npm run --silent check
 	cd frontend && PATH="$(CURDIR)/$(BIN):$$PATH" npm run --silent types -- --check
 

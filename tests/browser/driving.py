@@ -74,14 +74,19 @@ def open_lesson(page, title):
     finish_chapter(page)
 
 
+def in_lesson(page, name):
+    """Finding a button by its role among all of the page's takes more time than the page does to play."""
+    return button(page.locator(".lesson"), name)
+
+
 def start_next_chapter(page):
-    button(page, "Next chapter").click()
-    button(page, "Play this chapter").click()
+    in_lesson(page, "Next chapter").click()
+    in_lesson(page, "Play this chapter").click()
 
 
 def finish_chapter(page):
     """Wait for the chapter's end, skipping whatever would be played live."""
-    done, skip = page.locator(".lesson[data-phase=done]"), button(page, "Skip ahead")
+    done, skip = page.locator(".lesson[data-phase=done]"), in_lesson(page, "Skip ahead")
     while not done.is_visible():
         expect(done.or_(skip)).to_be_visible()
         # In one call, since the run may end by itself between finding the button and pressing it.

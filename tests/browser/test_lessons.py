@@ -10,6 +10,7 @@ from tests.browser.driving import (
     deployment,
     finish_chapter,
     headline,
+    in_lesson,
     node,
     open_lesson,
     paste,
@@ -49,16 +50,16 @@ def test_a_lesson_plays_from_its_start_to_its_challenge_solved(page, slug):
         if index:
             start_next_chapter(page)
             finish_chapter(page)
-        expect(region(page, "Lesson").get_by_role("heading")).to_have_text(chapter["title"])
+        expect(page.locator(".lesson").get_by_role("heading")).to_have_text(chapter["title"])
         expect(page.locator(".outcome")).to_be_visible()  # which it is only if every check held
 
-    button(page, "Next chapter").click()
-    button(page, "Check my work").click()
+    in_lesson(page, "Next chapter").click()
+    in_lesson(page, "Check my work").click()
     expect(page.locator(".verdict")).to_have_text("Not yet")
     for _ in lesson["challenge"]["hints"]:
-        page.get_by_role("button", name=re.compile(r"^Hint \d")).click()
-    button(page, "Show a solution").click()
-    button(page, "Do it for me").click()
+        page.locator(".lesson").get_by_role("button", name=re.compile(r"^Hint \d")).click()
+    in_lesson(page, "Show a solution").click()
+    in_lesson(page, "Do it for me").click()
     expect(page.locator(".verdict")).to_have_text("Solved")
 
 
@@ -70,7 +71,7 @@ def test_one_click_on_the_start_page_shows_an_eviction(page):
 
 def test_a_prediction_starts_the_chapter_and_is_marked_afterwards(page):
     open_lesson(page, "Who gets evicted?")
-    button(page, "Next chapter").click()
+    in_lesson(page, "Next chapter").click()
     page.get_by_role("button", name="A database, since").click()
     finish_chapter(page)
     expect(page.get_by_role("button", name="A database, since")).to_have_accessible_name(re.compile("^Wrong"))
@@ -81,10 +82,10 @@ def test_a_challenge_solved_by_hand_is_ticked_on_the_start_page(page):
     page.goto("/#lesson=who-gets-evicted")
     finish_chapter(page)
     button(page, "Skip to the challenge").click()
-    expect(button(page, "Check my work")).to_be_visible()
+    expect(in_lesson(page, "Check my work")).to_be_visible()
     type_command(page, "kubectl set resources deployment freeloader --requests=memory=2Gi")
     expect(region(page, "Pending").or_(segment(page, "freeloader")).first).to_be_visible()
-    button(page, "Check my work").click()
+    in_lesson(page, "Check my work").click()
     expect(page.locator(".verdict")).to_have_text("Solved")
 
     page.goto("/")
@@ -203,7 +204,7 @@ def test_markup_in_names_and_lesson_text_stays_text(page, box):
     steps = {"apply": [node(), widget, pod(MARKUP)]}
     play_pasted(page, box, scenario(steps, title=MARKUP, chapters=[chapter]))
 
-    expect(region(page, "Lesson").get_by_role("heading")).to_have_text(MARKUP)
+    expect(page.locator(".lesson").get_by_role("heading")).to_have_text(MARKUP)
     expect(region(page, "Lesson").locator("code")).to_have_text(MARKUP)
     expect(region(page, "Lesson").locator(".results")).to_contain_text("<b>bold")
     expect(page.locator(".sandbox-title")).to_have_text(MARKUP)
