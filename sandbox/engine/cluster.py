@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import force_setattr, replace
 
 from sandbox.engine.events import Cause, Event, Occurrence
-from sandbox.engine.indexes.agenda import Earliest
+from sandbox.engine.indexes.agenda import Earliest, Line
 from sandbox.engine.indexes.pods import PodIndex
 from sandbox.engine.indexes.resources import ResourceIndex, oldest_first
 from sandbox.engine.objects.profiles import read_profiles
@@ -45,7 +45,7 @@ class Cluster:
         self.groups = self.pod_index.groups
         self.nodes = self.pod_index.nodes
         self.index = ResourceIndex()
-        self.queue, self.timers = Earliest(state.queue), Earliest(state.timers)
+        self.queue, self.timers = Line(state.queue), Earliest(state.timers)
         state.templates.index = self.pod_index.update_template
         state.pods.index = self.pod_index.update_pod
         state.resources.index = self._index_resource

@@ -33,3 +33,12 @@ decode_action: Callable[[bytes], Action] = msgspec.msgpack.Decoder(Action).decod
 decode_pod = msgspec.msgpack.Decoder(Pod).decode
 decode_resource = msgspec.msgpack.Decoder(Resource).decode
 decode_template = msgspec.msgpack.Decoder(Template).decode
+
+
+def with_objects_encoded(changes: Changes) -> Any:
+    """It encodes as `changes` does. Each object is stored twice, in the journal and as a row, from these."""
+    tables = {
+        name: {key: row and msgspec.Raw(encode(row)) for key, row in getattr(changes, name).items()}
+        for name in ("templates", "resources", "pods")
+    }
+    return msgspec.structs.replace(changes, **tables)

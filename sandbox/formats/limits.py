@@ -19,6 +19,7 @@ TOO_DEEP = f"the data is nested more than {MAX_DEPTH} levels deep"
 NOT_FINITE = "JSON has no infinity or NaN; put the value in quotes if it is text"
 
 _VALUE_MARKS = ("[", "{", ",", "\n", "- ")
+_CONTAINERS = (dict, list)
 _VALUES_ALWAYS_READ = 2_000_000
 _LEAST_CHARACTERS_PER_VALUE = 6
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # PostgreSQL refuses the first, and UTF-8 the rest
@@ -47,7 +48,7 @@ def plain_copy(value: Any, depth: int = 0) -> Any:
     """A copy that is safe to store: finite numbers, whole characters, no NUL and bounded nesting."""
     if isinstance(value, str):
         return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
-    if isinstance(value, dict | list):
+    if isinstance(value, _CONTAINERS):
         if depth >= MAX_DEPTH:
             raise InputError(TOO_DEEP)
         if isinstance(value, list):

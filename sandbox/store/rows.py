@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection, transaction
 
 from sandbox import models
-from sandbox.engine.codec import encode
+from sandbox.engine.codec import with_objects_encoded
 from sandbox.engine.objects.kinds import WORKLOADS
 from sandbox.engine.state import Changes
 
@@ -74,7 +74,7 @@ class Copy:
             if self._unmoved_source.exists():
                 return
             transaction.set_rollback(True)
-        for table in tables_for(self._sandbox_id, self._snapshot):
+        for table in tables_for(self._sandbox_id, self._snapshot, with_objects_encoded(self._snapshot)):
             table.write()
 
     def _copy(self, model: type[models.Part]) -> None:
@@ -88,22 +88,23 @@ class Copy:
             )
 
 
-def tables_for(sandbox_id: str, changes: Changes) -> list[Table]:
+def tables_for(sandbox_id: str, changes: Changes, encoded: Any) -> list[Table]:
+    """`encoded` is from `with_objects_encoded`."""
     templates = Table(models.PodTemplate, sandbox_id, "record")
-    for digest, template in changes.templates.items():
-        if template is None:
+    for digest, record in encoded.templates.items():
+        if record is None:
             templates.removed.append(digest)
         else:
-            templates.rows.append((sandbox_id, digest, encode(template)))
+            templates.rows.append((sandbox_id, digest, bytes(record)))
 
     pods = Table(models.Pod, sandbox_id, "namespace", "name", "template", "node", "phase", "record")
-    for key, pod in changes.pods.items():
+    for (key, pod), record in zip(changes.pods.items(), encoded.pods.values(), strict=True):
         if pod is None:
             pods.removed.append(key)
         else:
             namespace, _, name = key.partition("/")
             pods.rows.append(
-                (sandbox_id, key, namespace, name, pod.template, pod.node, pod.phase, encode(pod))
+                (sandbox_id, key, namespace, name, pod.template, pod.node, pod.phase, bytes(record))
             )
 
     others = {model: Table(model, sandbox_id, "kind", "namespace", "name", "record") for model in _MODELS}
@@ -111,7 +112,7 @@ def tables_for(sandbox_id: str, changes: Changes) -> list[Table]:
         if item is None:
             others[table_of(key.partition("/")[0])].removed.append(key)
         else:
-            row = (sandbox_id, key, item.kind, item.namespace, item.name, encode(item))
+            row = (sandbox_id, key, item.kind, item.namespace, item.name, bytes(encoded.resources[key]))
             others[table_of(item.kind)].rows.append(row)
     return [templates, pods, *others.values()]
 

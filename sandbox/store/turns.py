@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
-from sandbox.engine.codec import encode
+from sandbox.engine.codec import encode, with_objects_encoded
 from sandbox.engine.events import Event
 from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
@@ -123,11 +123,14 @@ def stage_changes(
 ) -> None:
     """`copy_of` is a sandbox whose whole state, at the revision it was read at, is `changes`."""
     refused = encode(turn.refused) if turn.refused else None
+    encoded = changes if copy_of else with_objects_encoded(changes)
     turn.history += journal.next_rows(
-        sandbox, turn.sim, changes, events, action=turn.action, refused=refused, restores=turn.restores
+        sandbox, turn.sim, encoded, events, action=turn.action, refused=refused, restores=turn.restores
     )
     turn.tables += (
-        [rows.Copy(sandbox.id, changes, copy_of)] if copy_of else rows.tables_for(sandbox.id, changes)
+        [rows.Copy(sandbox.id, changes, copy_of)]
+        if copy_of
+        else rows.tables_for(sandbox.id, changes, encoded)
     )
     turn.revisions += 1
     turn.action, turn.refused, turn.restores = None, (), None

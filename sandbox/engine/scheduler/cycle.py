@@ -21,6 +21,18 @@ def enough_nodes(count: int, percentage: int) -> int:
     return max(100, count * (percentage or max(5, 50 - count // 125)) // 100)
 
 
+def _leaders(totals: Ints, best: Ints, winner: int) -> list[int]:
+    """The winner and those who came next. It spoils `totals`."""
+    leaders: list[int] = best[:_BEST_KEPT].tolist()
+    leaders.remove(winner if winner in leaders else leaders[-1])
+    leaders.insert(0, winner)
+    while len(leaders) < _BEST_KEPT and len(leaders) < len(totals):
+        for each in leaders:
+            totals[each] = -1
+        leaders.append(int(totals.argmax()))
+    return leaders
+
+
 class Cycle:
     """Serves pod after pod of one template, for as long as nothing else changes in the cluster."""
 
@@ -80,10 +92,7 @@ class Cycle:
                 columns = [scorer.score(rows) for scorer in scorers]
             kept, scores = rows.tolist(), [score for column in columns for score in column.tolist()]
         else:
-            leaders = [winner]
-            for _ in range(min(_BEST_KEPT, len(rows)) - 1):
-                totals[leaders[-1]] = -1
-                leaders.append(int(totals.argmax()))
+            leaders = _leaders(totals, best, winner)
             kept = [rows.item(i) for i in leaders]
             scores = [column.item(i) for column in columns for i in leaders]
         names, now = self.names, self.cluster.counters.now
