@@ -10,7 +10,7 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, Mask
 from sandbox.engine.objects.shapes import PodShape
 from sandbox.engine.records import Pod, Refusal
-from sandbox.engine.scheduler.framework import ALL_ROWS, Failure, Filter, Rows, profile_of
+from sandbox.engine.scheduler.framework import ALL_ROWS, BALANCE_MOVED, Failure, Filter, Rows, profile_of
 from sandbox.engine.scheduler.plugins import FILTERS, PRE_FILTERS
 
 DETAILED_UP_TO = 100
@@ -60,6 +60,11 @@ class Sieve:
             parts.append((each, slice(start, end)))
             start = end
         return parts
+
+    @property
+    def spans_nodes(self) -> bool:
+        """Whether the verdict on one node can depend on the pods of another."""
+        return any(each.cured_by & BALANCE_MOVED for each in self.filters)
 
     def scale(self) -> Hashable:
         """Equal for sieves that weigh every pod alike."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from heapq import nsmallest
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class Plan(NamedTuple):
     node: str
     victims: list[Pod]  # most important first
     over_budget: set[str]
+    harm: tuple[int, ...]
     options: tuple[Option, ...] = ()  # this one, and the next best
 
 
@@ -68,8 +70,9 @@ def ineligible(cycle: Cycle) -> str:
     return ""
 
 
-def plan(cycle: Cycle) -> Plan | str:
-    """The best plan, or why there is none."""
+def plan(cycle: Cycle, known: dict[str, Plan] | None = None) -> Plan | str:
+    """The best plan, or why there is none. It adds to `known`, the nodes' plans that still stand."""
+    known = {} if known is None or cycle.sieve.spans_nodes else known
     cluster, count = cycle.cluster, len(cycle.names)
     rows = np.flatnonzero(cycle.verdict.curable()).tolist()
     reasons = Counter({_NOT_HELPFUL: count - len(rows)})
@@ -86,11 +89,14 @@ def plan(cycle: Cycle) -> Plan | str:
         rows = rows[start:] + rows[:start]
         while rows and (len(plans) < enough or all(each.over_budget for each in plans)):
             share = enough - len(plans) if len(plans) < enough // 2 else enough // 2
-            plans += _try_nodes(cycle, rows[:share], reasons)
+            names = {row: cycle.names[row] for row in rows[:share]}
+            untried = [row for row, name in names.items() if name not in known]
+            known |= {each.node: each for each in _try_nodes(cycle, untried, reasons)}
+            plans += [known[name] for name in names.values() if name in known]
             rows = rows[share:]
     if not plans:
         return tally(count, reasons.items())
-    best = nsmallest(_OPTIONS_KEPT, plans, key=lambda each: _harm(cluster, each))
+    best = nsmallest(_OPTIONS_KEPT, plans, key=attrgetter("harm"))
     return best[0]._replace(options=tuple(_option(cluster, each) for each in best))
 
 
@@ -146,7 +152,7 @@ def _try_nodes(cycle: Cycle, rows: list[int], reasons: Counter[str]) -> list[Pla
         if protected:
             victims.sort(key=lambda pod: _importance(cluster, pod))
             protected &= {pod.key for pod in victims}
-        plans.append(Plan(cycle.names[row], victims, protected))
+        plans.append(Plan(cycle.names[row], victims, protected, _harm(cluster, victims, protected)))
     return plans
 
 
@@ -180,12 +186,12 @@ def _over_budget(cluster: Cluster, pods: list[Pod]) -> set[str]:
     return found
 
 
-def _harm(cluster: Cluster, plan: Plan) -> tuple[int, ...]:
-    priorities = [cluster.shape(pod).priority for pod in plan.victims]
-    _, oldest_start, _ = _importance(cluster, plan.victims[0])
+def _harm(cluster: Cluster, victims: list[Pod], over_budget: set[str]) -> tuple[int, ...]:
+    priorities = [cluster.shape(pod).priority for pod in victims]
+    _, oldest_start, _ = _importance(cluster, victims[0])
     # Each priority is raised by 2^31 before summing, or many victims of negative priority would look cheap.
     return (
-        len(plan.over_budget),
+        len(over_budget),
         priorities[0],
         sum(priorities) + 2**31 * len(priorities),
         len(priorities),

@@ -26,8 +26,16 @@ class Scheduler:
         self._version = 0
         self._failure: Decision | None = None
 
+        # In a burst of preemptions by one template's pods, each spoils only the plan for its own node.
+        self._plans: dict[str, preemption.Plan] = {}
+        self._plans_stand_at: tuple[int, int, int] | None = None
+
     def forget(self) -> None:
-        self._cycle = None
+        self._cycle = self._plans_stand_at = None
+
+    def _moment(self, cycle: Cycle) -> tuple[int, int, int] | None:
+        counters = self._cluster.counters
+        return None if cycle.nominated else (cycle.shape.template.id, counters.version, counters.now)
 
     def step(self) -> bool:
         """Decide on one pod, or on the parked pods. False if there is nothing to do."""
@@ -75,13 +83,19 @@ class Scheduler:
         self._park(pod, cycle, decision, plan.node if plan else nominated)
         if plan:
             self._preempt(pod, shape, plan)
+            self._plans.pop(plan.node, None)
+            self._plans_stand_at = self._moment(cycle)
         else:
             self._version = cluster.counters.version
 
     def _without_room(self, cycle: Cycle) -> tuple[Decision, preemption.Plan | None]:
         if not self._failure or self._failure.at != self._cluster.now:
             preempts = cycle.names and cycle.profile.preempts
-            outcome = (preemption.ineligible(cycle) or preemption.plan(cycle)) if preempts else ""
+            if not self._plans_stand_at or self._plans_stand_at != self._moment(cycle):
+                self._plans, self._plans_stand_at = {}, None
+            outcome = (
+                (preemption.ineligible(cycle) or preemption.plan(cycle, self._plans)) if preempts else ""
+            )
             if isinstance(outcome, preemption.Plan):
                 return cycle.failure(options=outcome.options), outcome
             self._failure = cycle.failure(outcome)
