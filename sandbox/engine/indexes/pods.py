@@ -5,11 +5,11 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
-import numpy as np
 from msgspec.msgpack import encode
 
 from sandbox.engine.indexes.labels import LabelIndex, SelectorIndex, file_under
-from sandbox.engine.indexes.nodes import Ints, NodeTable
+from sandbox.engine.indexes.nodes import NodeTable
+from sandbox.engine.indexes.nominations import Nominations
 from sandbox.engine.indexes.rosters import ROSTERED, Roster
 from sandbox.engine.objects.placement import PodTerm
 from sandbox.engine.objects.profiles import DEFAULT_PROFILES, Profile
@@ -39,8 +39,7 @@ class PodIndex:
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
         self.node_notes: dict[str, dict[str, Any]] = {}  # what others worked out, until a node's pods change
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
-        self.nominated: dict[str, Pod] = {}
-        self.nominations: dict[int, dict[str, str]] = {}  # the same pods' nodes, by template
+        self.nominations = Nominations()
         self.nodes = NodeTable(self._shapes_on)
         self.affinity_terms: SelectorIndex[tuple[int, str, int, PodTerm]] = SelectorIndex()
         self.with_host_ports: dict[int, dict[int, Group]] = {}  # by port
@@ -50,7 +49,6 @@ class PodIndex:
         self.parsed: PodShape | None = None  # lets whoever stores a template hand over its shape
         self.template_bytes = 0
         self._pods = pods
-        self._nominated_rows: dict[int, tuple[dict[str, int], Ints]] = {}
         self._labels: LabelIndex[int] = LabelIndex()
         # Heaps keep entries that no longer match their pod; those are dropped on reaching the top.
         self._to_schedule: list[_Place] = []
@@ -103,8 +101,7 @@ class PodIndex:
                 self._places.pop(key, None)
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
-                if self.nominated.pop(key, None):
-                    self._nominate(old, None)
+                self.nominations.discard(key)
         if not new:
             return
         group = self.groups[new.template]
@@ -125,8 +122,7 @@ class PodIndex:
 
     def set_profiles(self, profiles: dict[str, Profile]) -> None:
         self.profiles = profiles
-        self._to_schedule, self._places, self.parked, self.nominated = [], {}, {}, {}
-        self.nominations, self._nominated_rows = {}, {}
+        self._to_schedule, self._places, self.parked, self.nominations = [], {}, {}, Nominations()
         for pod in self._pods.values():
             if not pod.node and pod.active:
                 self._file_unbound(pod, self.groups[pod.template].shape)
@@ -139,26 +135,13 @@ class PodIndex:
             self._line_up((0, -shape.priority, pod.serial, pod.key))
             return
         if waiting.nominated:
-            self.nominated[pod.key] = pod
-            self._nominate(pod, waiting.nominated)
+            self.nominations.add(pod, shape, waiting.nominated)
         if waiting.parked:
             file_under(self.parked, waiting.parked, pod.key, pod)
         else:
             # An idle scheduler takes pods that are still backing off, but only after all the others.
             backoff = waiting.backoff_until // SECOND
             self._line_up((backoff, -shape.priority, waiting.order, pod.key))
-
-    def _nominate(self, pod: Pod, node: str | None) -> None:
-        file_under(self.nominations, pod.template, pod.key, node)
-        self._nominated_rows.pop(pod.template, None)
-
-    def nominated_rows(self, template: int) -> Ints:
-        """The row of each of a template's nominations. That of a node that has gone is one past the last."""
-        row_of, known = self.nodes.row_of, self._nominated_rows.get(template)
-        if not known or known[0] is not row_of:
-            rows = [row_of.get(node, len(row_of)) for node in self.nominations[template].values()]
-            self._nominated_rows[template] = known = row_of, np.array(rows, dtype=np.int64)
-        return known[1]
 
     def _line_up(self, place: _Place) -> None:
         self._places[place[-1]] = place

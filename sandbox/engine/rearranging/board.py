@@ -103,12 +103,12 @@ class Board:
         ]
         if not preempts or not lower:
             return verdict.fits
-        freed = np.zeros((len(sieve.weigh(_unbound("", shape))), len(self.names)), dtype=np.int64)
+        freed = np.zeros((len(sieve.weigh(_unbound("", shape), shape)), len(self.names)), dtype=np.int64)
         for group in (group for groups in lower for group in groups.values()):
             holding = [pod for pod in group.pods.values() if pod.node in self.row_of and not pod.finished]
             if holding:
                 rows = [self.row_of[pod.node] for pod in holding]
-                np.subtract.at(freed.T, rows, sieve.weigh(holding[0]))
+                np.subtract.at(freed.T, rows, sieve.weigh(holding[0], group.shape))
         return verdict.fits | (verdict.curable() & sieve.trial(ALL_ROWS, freed).fits)
 
     def refusals(self, shape: PodShape, among: Mask) -> list[tuple[str, int]]:

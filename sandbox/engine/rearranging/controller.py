@@ -48,7 +48,7 @@ def _plan_next(cluster: Cluster) -> None:
         for key, pod in stuck.items()
         if pod.template not in before.skipped
         and plans.get(key, 0) < _MOST_PLANS
-        and key not in cluster.pod_index.nominated
+        and key not in cluster.pod_index.nominations.pods
     ]
     if not eligible:
         return

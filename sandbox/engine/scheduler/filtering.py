@@ -39,13 +39,12 @@ class Sieve:
         self.filters = [each for make in makers if (each := make(cluster, shape))]
         self._weights: dict[int, list[int]] = {}
         self._own = pod, shape
-        self._nominated = self._weigh_nominated(pod, shape) if cluster.pod_index.nominated else None
+        self._nominated = self._weigh_nominated(pod, shape) if cluster.pod_index.nominations.pods else None
         self._checked: list[list[Failure] | None] = [None] * len(self.filters)
 
-    def weigh(self, pod: Pod) -> list[int]:
+    def weigh(self, pod: Pod, shape: PodShape) -> list[int]:
         """What a pod adds to all that the filters count, end to end."""
         if pod.template not in self._weights:
-            shape = self._cluster.shape(pod)
             self._weights[pod.template] = [
                 amount for each in self.filters for amount in each.weigh(pod, shape)
             ]
@@ -72,21 +71,12 @@ class Sieve:
 
     def _weigh_nominated(self, pod: Pod, shape: PodShape) -> Ints | None:
         """Room is kept for pods of equal or higher priority that wait for their victims to go."""
-        cluster, index, nowhere = self._cluster, self._cluster.pod_index, len(self._cluster.nodes.names)
-        weights, rows = [], []
-        for template, node_of in index.nominations.items():
-            if cluster.groups[template].shape.priority >= shape.priority:
-                weights.append(self.weigh(cluster.pods[next(iter(node_of))]))
-                rows.append(index.nominated_rows(template))
-        if not rows:
-            return None
-        all_rows, counts = np.concatenate(rows), list(map(len, rows))
-        extra = np.zeros((len(weights[0]), nowhere + 1), dtype=np.int64)
-        for sums, amounts in zip(extra, np.array(weights, dtype=np.int64).T, strict=True):
-            np.add.at(sums, all_rows, amounts.repeat(counts))
-        if own := index.nominations.get(pod.template, {}).get(pod.key):
-            extra[:, cluster.nodes.row_of.get(own, nowhere)] -= np.array(self.weigh(pod), dtype=np.int64)
-        extra = extra[:, :nowhere]
+        nominations, row_of = self._cluster.pod_index.nominations, self._cluster.nodes.row_of
+        own = self.weigh(pod, shape)
+        extra = nominations.sums(row_of, shape.priority, self.weigh, len(own), self.scale())
+        if pod.key in nominations.pods and (row := row_of.get(nominations.pods[pod.key][2])) is not None:
+            extra = extra.copy()
+            extra[:, row] -= np.array(own, dtype=np.int64)
         return extra if extra.any() else None
 
     def verdict(self) -> Verdict:

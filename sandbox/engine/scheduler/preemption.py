@@ -49,7 +49,7 @@ def _lineups(cycle: Cycle, rows: list[int]) -> Iterator[_Lineup]:
             ]
             pods.sort(key=lambda pod: _importance(cluster, pod))
             notes["lineup"] = _Lineup(
-                terms, pods, np.array([sieve.weigh(pod) for pod in pods], dtype=np.int64)
+                terms, pods, np.array([sieve.weigh(pod, cluster.shape(pod)) for pod in pods], dtype=np.int64)
             )
         yield notes["lineup"]
 

@@ -130,13 +130,8 @@ class Scheduler:
                 victim,
                 Ending(cluster.now, disruption=preemption.BY_SCHEDULER, disruption_message=why),
             )
-        outranked = [
-            cluster.pods[key]
-            for template, node_of in cluster.pod_index.nominations.items()
-            if cluster.groups[template].shape.priority < shape.priority
-            for key, node in node_of.items()
-            if node == plan.node
-        ]
+        rivals = cluster.pod_index.nominations.on_node[plan.node].values()
+        outranked = [other for other in rivals if cluster.shape(other).priority < shape.priority]
         for other in sorted(outranked, key=by_serial):
             assert other.waiting
             cluster.put_pod(replace(other, waiting=replace(other.waiting, nominated="", parked=0)))

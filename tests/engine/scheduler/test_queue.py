@@ -1,13 +1,24 @@
 """What recordings cannot show: timing, nominations, and large clusters."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
 from sandbox.engine.actions import Steps
 from sandbox.engine.scheduler.cycle import enough_nodes
 from sandbox.picture import explain
-from tests.engine.builders import World, condition, deployment, node, notes, pod, priority_class, thing
+from tests.engine.builders import (
+    World,
+    budget,
+    condition,
+    deployment,
+    node,
+    notes,
+    pod,
+    priority_class,
+    thing,
+)
 
 
 def configuration(**fields):
@@ -154,3 +165,33 @@ def test_a_claim_that_no_volume_suits_binds_at_once_and_its_pod_says_what_is_not
     assert (world.phases(), world.status("data", "PersistentVolumeClaim")["phase"]) == (["Running"], "Bound")
     assert not world.events("FailedScheduling")
     assert "attach limits" in explain(world.sim, "default", "db").caveats[0]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_burst_of_preemptions_decides_as_a_fresh_engine_would_at_each_step(seed):
+    random = Random(seed)
+    evenly = {
+        "topologyKey": "topology.kubernetes.io/zone",
+        "maxSkew": 1,
+        "whenUnsatisfiable": "DoNotSchedule",
+    }
+
+    def app(name, replicas, priority):
+        spread = [evenly | {"labelSelector": {"matchLabels": {"app": name}}}] * (random.random() < 0.3)
+        options = {"priorityClassName": priority, "topologySpreadConstraints": spread}
+        return deployment(name, replicas, memory=f"{random.randint(1, 3)}Gi", **options)
+
+    classes = [priority_class(name, value) for value, name in enumerate(("low", "mid", "high", "top"))]
+    nodes = [node(f"n{n}", zone="ab"[n % 2]) for n in range(6)]
+    world = World(
+        *classes, *nodes, app("a", 14, "low"), app("b", 12, "mid"), budget("a", maxUnavailable=2), seed=seed
+    )
+    world.settle().apply(app("c", 7, "high"), app("d", 6, "top"), app("e", 3, "high"))
+    forgetful, preempted = world.sim.fork(), 0
+    for _ in range(120):
+        forgetful = forgetful.fork()
+        for sim in (world.sim, forgetful):
+            sim.run(Steps(1))
+        assert world.sim.snapshot() == forgetful.snapshot()
+        preempted += sum(event.cause.fate == "preempted" for event in forgetful.take_events())
+    assert preempted >= 3
