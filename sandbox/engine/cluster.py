@@ -132,6 +132,10 @@ class Cluster:
         """Those that hold room there: bound and not finished."""
         return sorted(self.pod_index.on_node.get(node, {}).values(), key=by_serial)
 
+    def pods_bound_to(self, node: str) -> list[Pod]:
+        """The finished ones too."""
+        return sorted([*self.pods_on(node), *self.pod_index.ended_on.get(node, {}).values()], key=by_serial)
+
     # Changing. These are plain writes: validation and admission are the API server's job.
 
     def put(self, new: Resource) -> Resource:

@@ -105,7 +105,7 @@ def drain(session: Session, arguments: Arguments) -> None:
 
 def _drain_one(session: Session, arguments: Arguments, node: Found) -> None:
     cluster = session.cluster
-    pods = sorted((pod for pod in cluster.pods.values() if pod.node == node.name), key=lambda pod: pod.key)
+    pods = sorted(cluster.pods_bound_to(node.name), key=lambda pod: pod.key)
     _check_consent(session, arguments, node.name, pods)
     session.act(Drain(node.target, arguments.switch(FORCE), arguments.switch(DELETE_EMPTYDIR_DATA)))
     draining = cluster.recall(Draining, f"Node//{node.name}")

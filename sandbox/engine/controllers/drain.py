@@ -20,10 +20,9 @@ class Draining(Memo, frozen=True):
 def start(cluster: Cluster, node: Resource, action: Drain) -> None:
     """The node stays cordoned even when the drain is refused, as with kubectl."""
     cluster.set_spec(node, with_mirrored_taints(node.spec | {"unschedulable": True}, node.status))
-    pods = [pod for pod in cluster.pods.values() if pod.node == node.name]
     pods = [
         pod
-        for pod in pods
+        for pod in cluster.pods_bound_to(node.name)
         if pod.finished or not ((owner := cluster.shape(pod).owner) and owner.kind in ("DaemonSet", "Node"))
     ]
     obstacles: dict[str, list[str]] = {}

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from sandbox.engine.cluster import Cluster, Controller, by_serial
+from sandbox.engine.cluster import Cluster, Controller
 from sandbox.engine.events.nodes import Collected
 from sandbox.engine.objects.conditions import holds
 from sandbox.engine.objects.shapes import PodShape
@@ -17,7 +17,7 @@ def sync(cluster: Cluster, name: str) -> None:
     node = cluster.nodes.by_name.get(name)
     doomed = []
     if not node:
-        doomed = sorted((pod for pod in cluster.pods.values() if pod.node == name), key=by_serial)
+        doomed = cluster.pods_bound_to(name)
     elif not holds(node.node.status, "Ready") and any(taint.key == _OUT_OF_SERVICE for taint in node.taints):
         doomed = [pod for pod in cluster.pods_on(name) if pod.deleted is not None]
     ending = None

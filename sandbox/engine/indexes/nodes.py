@@ -1,7 +1,7 @@
 """Nodes as columns of arrays, so that each scheduler plugin can judge them all at once."""
 
-from collections.abc import Callable, Hashable, Iterable
-from itertools import zip_longest
+from collections.abc import Callable, Hashable
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ _MOST_CACHED = 4096
 class NodeTable:
     """Call `refresh` before reading the columns: they are rebuilt only when someone needs them."""
 
-    def __init__(self, shapes_on: Callable[[str], Iterable[PodShape]]) -> None:
+    def __init__(self, shapes_on: Callable[[str], list[PodShape]]) -> None:
         self.by_name: dict[str, NodeShape] = {}
         self.names: list[str] = []
         self.row_of: dict[str, int] = {}
@@ -29,6 +29,7 @@ class NodeTable:
         self._booked_cells: dict[str, memoryview] = {}  # the same memory, and quicker one at a time
         self._derived: dict[Hashable, Any] = {}
         self._lasting: dict[Hashable, Any] = {}
+        self._kept: dict[str, tuple[Ints, Callable[[NodeShape], int]]] = {}
         self._stale = False
 
     def update(self, name: str, node: Resource | None) -> None:
@@ -36,7 +37,11 @@ class NodeTable:
         if node:
             self.by_name[name] = new = NodeShape(node)
             same_place = old and (old.labels, old.node.serial) == (new.labels, node.serial)
-            self._stale |= not (old and same_place and old.allocatable == new.allocatable)
+            self._stale |= not (
+                old and same_place and (old.allocatable, old.images) == (new.allocatable, new.images)
+            )
+            for column, of_node in () if self._stale else self._kept.values():
+                column[self.row_of[name]] = of_node(new)
         else:
             self._stale = True
         self._derived.clear()
@@ -72,10 +77,18 @@ class NodeTable:
         self.row_of = {name: row for row, name in enumerate(self.names)}
         self._booked = {resource: np.append(column, 0)[old_rows] for resource, column in self._booked.items()}
         self._booked_cells = {resource: column.data for resource, column in self._booked.items()}
-        self._allocatable = {}
-        for row in np.flatnonzero(old_rows < 0).tolist():
-            for pod_shape in self._shapes_on(self.names[row]):
-                self.book(self.names[row], pod_shape, 1)
+        self._allocatable, self._kept = {}, {}
+        self._book_all_on(np.flatnonzero(old_rows < 0))
+
+    def _book_all_on(self, rows: Ints) -> None:
+        """At once, since after a load or a fork that is every pod."""
+        shapes = [self._shapes_on(self.names[row]) for row in rows.tolist()]
+        numbers = {shape: number for number, shape in enumerate(dict.fromkeys(chain.from_iterable(shapes)))}
+        shape_of_pod = np.fromiter(map(numbers.get, chain.from_iterable(shapes)), np.int64)
+        row_of_pod = rows.repeat(list(map(len, shapes)))
+        for resource in {resource for shape in numbers for resource in shape.bookings}:
+            amounts = np.array([shape.bookings.get(resource, 0) for shape in numbers], dtype=np.int64)
+            np.add.at(self.booked(resource), row_of_pod, amounts[shape_of_pod])
 
     def zones(self) -> dict[str, list[str]]:
         """The names of each zone's nodes, oldest first."""
@@ -107,12 +120,18 @@ class NodeTable:
     def column(self, of_node: Callable[[NodeShape], int]) -> Ints:
         return np.array([of_node(self.by_name[name]) for name in self.names], dtype=np.int64)
 
+    def kept(self, key: str, of_node: Callable[[NodeShape], int]) -> Ints:
+        """A column that follows each change to a node, and so is never worked out for all again."""
+        if key not in self._kept:
+            self._kept[key] = self.column(of_node), of_node
+        return self._kept[key][0]
+
     def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that depends on the Node objects alone, kept until one of them changes."""
         return _cached(self._derived, key, compute)
 
     def lasting[T](self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Something that depends on their labels and sizes alone, and so outlasts taints and conditions."""
+        """Something that depends on their labels, sizes and images alone, and so outlasts taints."""
         return _cached(self._lasting, key, compute)
 
     def domains(self, label: str) -> tuple[Ints, int]:

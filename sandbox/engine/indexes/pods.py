@@ -1,6 +1,5 @@
 """Pods by template, owner, label and node, and the two queues that are read off them."""
 
-from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import inf
 from typing import Any
@@ -37,6 +36,7 @@ class PodIndex:
         self.by_owner: dict[str, dict[int, Group]] = {}  # by UID, with bare pods under ""
         self.rosters: dict[str, Roster] = {}  # by owner UID
         self.on_node: dict[str, dict[str, Pod]] = {}  # those that hold room: bound and not finished
+        self.ended_on: dict[str, dict[str, Pod]] = {}  # the others that are bound
         self.node_notes: dict[str, dict[str, Any]] = {}  # what others worked out, until a node's pods change
         self.parked: dict[int, dict[str, Pod]] = {}  # by the kinds of change they wait for
         self.nominations = Nominations()
@@ -99,6 +99,8 @@ class PodIndex:
                 self.nodes.book(was_on, group.shape, -1)
             if not old.node:
                 self._places.pop(key, None)
+            elif not was_on:
+                file_under(self.ended_on, old.node, key, None)
             if old.waiting:
                 file_under(self.parked, old.waiting.parked, key, None)
                 self.nominations.discard(key)
@@ -115,7 +117,9 @@ class PodIndex:
                 self.on_node[is_on] = {key: new}
             if regrouped or was_on != is_on:
                 self.nodes.book(is_on, group.shape, 1)
-        elif not new.node and new.active:
+        elif new.node:
+            file_under(self.ended_on, new.node, key, new)
+        elif new.active:
             self._file_unbound(new, group.shape)
         if new.due is not None and not (old and old.due == new.due and old.serial == new.serial):
             heappush(self._due, (new.due, new.serial, key))
@@ -176,5 +180,5 @@ class PodIndex:
     def matching(self, namespace: str, selector: Selector) -> list[Group]:
         return [self.groups[key] for key in self._labels.matching(namespace, selector)]
 
-    def _shapes_on(self, node: str) -> Iterator[PodShape]:
-        return (self.groups[pod.template].shape for pod in self.on_node.get(node, {}).values())
+    def _shapes_on(self, node: str) -> list[PodShape]:
+        return [self.groups[pod.template].shape for pod in self.on_node.get(node, {}).values()]

@@ -1,5 +1,6 @@
 """Pod templates and nodes, parsed once into what the scheduler and kubelets ask of them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -239,6 +240,7 @@ class NodeShape:
         self.evicting = frozenset([taint.key for taint in self.taints if taint.effect == "NoExecute"])
         self.readiness: str = condition(node.status, "Ready").get("status", "")
         self.ready = self.readiness == "True"
+        self.images: Sequence[Json] = node.status.get("images", ())
         self.cordoned: bool = node.spec.get("unschedulable", False)
         self.pressures = tuple(
             entry["type"]

@@ -1,7 +1,7 @@
 """The whole cluster as arrays: what is free, what may move, and how hard each pod is to rehouse."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class Survey:
     def __init__(self, cluster: Cluster, effort: Effort) -> None:
         self.board = board = Board(cluster)
         self.pins = Pins(board)
+        self._nodes_in_reach = cache(lambda shape: int(np.count_nonzero(board.reach(shape))))
         self.movers: dict[str, Mover] = {}
         self.pinned: dict[str, str] = {}  # why each other pod stays
         for row, name in enumerate(board.names):
@@ -54,7 +55,7 @@ class Survey:
     def _file(self, key: str, row: int, successor: PodShape | str) -> None:
         if isinstance(successor, str):
             self.pinned[key] = successor
-        elif self.board.reach(successor).sum() > self.board.reach(successor)[row]:
+        elif self._nodes_in_reach(successor) > self.board.reach(successor).item(row):
             self.movers[key] = Mover(key, row, self.board.shape(key), successor)
         else:
             self.pinned[key] = "is kept off every other node by its volumes, node rules, taints or cordons"

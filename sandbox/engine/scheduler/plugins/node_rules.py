@@ -52,7 +52,9 @@ class NodeAffinity(Filter):
 
 def cordon_filter(cluster: Cluster, shape: PodShape) -> Filter | None:
     nodes = cluster.nodes
-    cordoned = nodes.derived("cordoned", lambda: _unless_none(nodes.column(lambda node: node.cordoned) > 0))
+    cordoned = nodes.derived(
+        "cordoned", lambda: _unless_none(nodes.kept("cordoned", lambda node: node.cordoned) > 0)
+    )
     if cordoned is None or not untolerated([CORDON], shape.tolerations, "NoSchedule"):
         return None
     return NodeUnschedulable("node(s) were unschedulable", cordoned)
@@ -67,7 +69,9 @@ def untolerated_counts(nodes: NodeTable, shape: PodShape, *effects: str) -> Ints
 
     def numbered() -> tuple[Ints, list[tuple[Taint, ...]]]:
         numbers: dict[tuple[Taint, ...], int] = {}
-        return nodes.column(lambda node: numbers.setdefault(node.taints, len(numbers))), list(numbers)
+        column = nodes.kept("taints", lambda node: numbers.setdefault(node.taints, len(numbers)))
+        _, examples, number_of = np.unique(column, return_index=True, return_inverse=True)
+        return number_of, [nodes.by_name[nodes.names[row]].taints for row in examples.tolist()]
 
     number_of, distinct = nodes.derived("taints", numbered)
     counts = [len(untolerated(taints, shape.tolerations, *effects)) if taints else 0 for taints in distinct]
@@ -151,7 +155,7 @@ class ImageLocality(Scorer):
 
 def image_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int:
     nodes = cluster.nodes
-    held = nodes.derived("images", lambda: _held_images(nodes))
+    held = nodes.lasting(("images",), lambda: _held_images(nodes))
     if not held:
         return 0
     sums = zeros(len(nodes.names))
@@ -169,7 +173,7 @@ def image_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int
 def _held_images(nodes: NodeTable) -> dict[str, tuple[int, list[int]]]:
     held: dict[str, tuple[int, list[int]]] = {}
     for row, name in enumerate(nodes.names):
-        for image in nodes.by_name[name].node.status.get("images", ()):
+        for image in nodes.by_name[name].images:
             for alias in image.get("names", ()):
                 held.setdefault(alias, (min(max(image.get("sizeBytes", 0), 0), 2**50), []))[1].append(row)
     return held
