@@ -15,7 +15,8 @@ from sandbox.waiting import wake_waiters
 def delete(sandbox_id: str) -> None:
     """With its history, its tokens and its unended work. A fork has its own copy of all that it needs."""
     with locked(sandbox_id) as sandbox:
-        Sandbox.objects.filter(id=sandbox_id).delete()
+        # A writer's lock lets in new rows that refer to it, which on PostgreSQL would fail the delete.
+        Sandbox.objects.select_for_update().get(id=sandbox_id).delete()
         engines.forget(sandbox_id)
         watch_cache.forget(sandbox_id)
         hints.announce(sandbox)

@@ -1,10 +1,14 @@
 """Work ends quietly when its sandbox is deleted."""
 
-import pytest
+from contextlib import closing, suppress
+from threading import Thread
 
-from sandbox import inquiries, playback, runs, tasks
+import pytest
+from django.db import IntegrityError, connection
+
+from sandbox import classroom, deleting, inquiries, playback, runs, tasks
 from sandbox.engine.simulation import Simulation
-from sandbox.models import Run, Sandbox
+from sandbox.models import Run, Sandbox, Student
 from sandbox.waiting import wait_for
 from tests.manifests import deployment, node
 from tests.store.driving import act, stored
@@ -49,3 +53,21 @@ def test_whoever_waits_for_its_run_stops_waiting(sandbox):
     Sandbox.objects.all().delete()
     with pytest.raises(Run.DoesNotExist):
         wait_for(run)
+
+
+def test_a_sandbox_is_deleted_although_a_student_arrives_meanwhile(sandbox):
+    def attend():
+        with suppress(IntegrityError), closing(connection):
+            classroom.attend(sandbox, "key", "Ada", None)
+
+    def let_one_in(execute, sql, *rest):
+        if sql.startswith(f'DELETE FROM "{Sandbox._meta.db_table}"'):
+            student.start()
+            student.join(0.3)
+        return execute(sql, *rest)
+
+    student = Thread(target=attend)
+    with connection.execute_wrapper(let_one_in):
+        deleting.delete(sandbox.id)
+    student.join()
+    assert not Sandbox.objects.exists() and not Student.objects.exists()
