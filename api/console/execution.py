@@ -35,7 +35,8 @@ def execute(token: Token, typed: ConsoleLine) -> ConsoleReply:
         return ConsoleReply(str(failure), failed=True, edit=None)
     namespace = arguments.text(NAMESPACE) or typed.namespace
     if verb.measures:
-        playback.play_slice(token.sandbox.id)  # the engine's clock trails while nothing is due
+        with turns.on_its_own():  # or the shared caches would follow a revision that may be rolled back
+            playback.play_slice(token.sandbox.id)  # the engine's clock trails while nothing is due
     opened = partial(_changing, line=typed.line) if verb.changes else looking
     with opened(token.sandbox, namespace) as session, session.carrying_on():
         verb.run(session, arguments)

@@ -91,6 +91,13 @@ def as_one_transaction() -> Iterator[None]:
 
 
 @contextmanager
+def on_its_own() -> Iterator[None]:
+    """Commit at once, even within `as_one_transaction`. It must come before that has stored anything."""
+    with _held_open.set(None):
+        yield
+
+
+@contextmanager
 def storing() -> Iterator[None]:
     if (held := _held_open.get()) and not connection.in_atomic_block:
         held.enter_context(transaction.atomic())

@@ -1,10 +1,13 @@
 import pytest
 from django.db import DatabaseError, connection
 
-from sandbox import runs
+from api.console.execution import execute
+from api.console.shapes import ConsoleLine
+from sandbox import playback, runs
 from sandbox.models import Receipt, Run
-from sandbox.store import receipts
+from sandbox.store import receipts, tokens
 from sandbox.store.turns import changing, locked
+from sandbox.store.watch_cache import cache_of
 from tests.manifests import pod
 from tests.store.driving import act, state, stored
 
@@ -43,3 +46,21 @@ def test_a_receipt_is_kept_for_a_day(sandbox):
     Receipt.objects.update(made_at=Receipt.objects.get().made_at - receipts.KEPT_SECONDS - 1)
     receipts.forget_old()
     assert once(sandbox, lambda: 3) == b"3"
+
+
+def type_in(sandbox, line):
+    token = tokens.find(sandbox.id, tokens.mint(sandbox, can_edit=True))
+    return lambda: execute(token, ConsoleLine(line=line))
+
+
+def test_a_line_that_loses_its_receipt_hides_no_later_change_from_kubectl(sandbox, monkeypatch):
+    def fail(*_arguments, **_options):
+        raise DatabaseError
+
+    playback.set_playback(sandbox.id, playing=True)
+    monkeypatch.setattr(Receipt, "save", fail)
+    with pytest.raises(DatabaseError):
+        once(sandbox, type_in(sandbox, "top nodes"))
+    playback.halt_all()
+    act(sandbox, apply=[pod()])
+    assert cache_of(stored(sandbox)).get("Pod", "default/solo")
