@@ -46,10 +46,14 @@ def play_unless_held(sandbox: Sandbox) -> Sandbox:
     with locked(sandbox.id) as sandbox:
         if not sandbox.playing and not sandbox.held:
             with changing(sandbox) as turn:
-                _switch(sandbox, turn.sim, playing=True)
-                sandbox.speed = 1
-                catch_up(sandbox, turn.sim)
+                play_in_real_time(sandbox, turn.sim)
     return sandbox
+
+
+def play_in_real_time(sandbox: Sandbox, sim: Simulation) -> None:
+    _switch(sandbox, sim, playing=True)
+    sandbox.speed = 1
+    catch_up(sandbox, sim)
 
 
 def _switch(sandbox: Sandbox, sim: Simulation, *, playing: bool) -> None:

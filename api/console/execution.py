@@ -83,5 +83,7 @@ def _changing(sandbox: Sandbox, namespace: str, line: str) -> Iterator[Session]:
             return sandboxes.perform(turn, action)
 
         yield Session(stored, turn.sim.cluster, cache, namespace, perform)
-    if turn.step:
-        playback.play_unless_held(stored)
+        # In the same turn, since under an Idempotency-Key a second would have to load the engine anew.
+        if turn.step and not stored.playing and not stored.held:
+            turns.stage(stored, turn)
+            playback.play_in_real_time(stored, turn.sim)

@@ -5,7 +5,7 @@ from api.console.execution import execute
 from api.console.shapes import ConsoleLine
 from sandbox import playback, runs
 from sandbox.models import Receipt, Run
-from sandbox.store import receipts, tokens
+from sandbox.store import journal, receipts, tokens
 from sandbox.store.turns import changing, locked
 from sandbox.store.watch_cache import cache_of
 from tests.manifests import pod
@@ -64,3 +64,9 @@ def test_a_line_that_loses_its_receipt_hides_no_later_change_from_kubectl(sandbo
     playback.halt_all()
     act(sandbox, apply=[pod()])
     assert cache_of(stored(sandbox)).get("Pod", "default/solo")
+
+
+def test_a_line_that_starts_the_clock_uses_the_engine_in_memory(sandbox, monkeypatch):
+    monkeypatch.delattr(journal, "load")
+    once(sandbox, type_in(sandbox, "create namespace shop"))
+    assert stored(sandbox).playing
