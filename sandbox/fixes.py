@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sandbox import sandboxes
@@ -18,6 +19,7 @@ from sandbox.history import moments, past
 from sandbox.history.labels import label_of
 from sandbox.models import Sandbox, Step
 from sandbox.slices import deadline
+from sandbox.store.journal import Thinned
 from sandbox.store.turns import Conflict, changing, locked, stage
 
 _ONE_BY_ONE = "send these to actions/ one by one, each followed by a run"
@@ -72,7 +74,8 @@ def _read(written: Sequence[Json]) -> list[Action]:
 
 def _check_unchanged(sandbox: Sandbox, tried_on: int) -> None:
     """Time may have passed, since the trial was made on the settled cluster."""
-    past.locate(sandbox, tried_on)
+    with suppress(Thinned):  # steps outlast thinning
+        past.locate(sandbox, tried_on)
     if step := moments.steps_of(sandbox).filter(first__gt=tried_on).first():
         raise Conflict(
             f"The sandbox has changed since this fix was tried ({step.label}), so nothing was done. "

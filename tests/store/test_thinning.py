@@ -5,7 +5,7 @@ import pytest
 from django.db.models import Sum
 from django.db.models.functions import Length
 
-from sandbox import models, sandboxes
+from sandbox import fixes, models, sandboxes
 from sandbox.advice.types import Subject
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
@@ -141,6 +141,15 @@ def test_an_undo_and_a_refusal_outlast_thinning(busy):
     in_memory = state(busy)
     engines.forget_all()
     assert msgspec.to_builtins(state(busy)) == msgspec.to_builtins(in_memory)
+
+
+def test_a_fix_still_applies_once_the_moment_it_was_tried_on_is_thinned(busy):
+    pass_time(busy, 2)
+    tried_on = stored(busy).revision
+    pass_time(busy, 30)
+    thin(busy)
+    assert tried_on not in kept(busy)
+    fixes.apply(busy.id, [{"delete": {"name": "crasher"}}], tried_on=tried_on)
 
 
 def test_whoever_meets_thinned_history_is_told(busy):
