@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from sandbox.engine.cluster import Cluster, Controller
+from sandbox.engine.controllers.autoscaler import reconsider_pods_on
 from sandbox.engine.events.nodes import NodeBack, NodeLost, Stranded
 from sandbox.engine.kubelet import lifecycle
 from sandbox.engine.kubelet.heartbeat import Silence
@@ -26,12 +27,14 @@ def fail(cluster: Cluster, node: Resource) -> None:
         cluster.remember(node.key, Silence(cluster.now))
         cluster.cancel_timer(HEARTBEATS.name, node.key)
         cluster.wake_at(HEARTBEATS.name, node.key, cluster.now + _GRACE)
+        reconsider_pods_on(cluster, node.name)
 
 
 def recover(cluster: Cluster, node: Resource) -> None:
     cluster.forget(Silence, node.key)
     cluster.cancel_timer(HEARTBEATS.name, node.key)
     cluster.wake(HEARTBEATS.name, node.key)
+    reconsider_pods_on(cluster, node.name)
 
 
 def _check_heartbeat(cluster: Cluster, key: str) -> None:

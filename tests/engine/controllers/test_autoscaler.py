@@ -91,6 +91,13 @@ def test_it_sees_a_neighbour_take_the_cpu_that_its_pods_were_borrowing():
     assert world.status("web", KIND)["currentMetrics"][0]["resource"]["current"]["averageValue"] == "100m"
 
 
+def test_it_sees_a_node_fall_silent_and_come_back_before_that_node_is_marked():
+    world = World(node(), web(2, "50m"), autoscaler(utilization(50))).run(600)
+    for verb, reason in (("fail", "FailedGetResourceMetric"), ("recover", "ValidMetricFound")):
+        world.do(**{verb: {"name": "node1"}})
+        assert reason in reasons(world.run(15))
+
+
 def moving_usage(seed):
     """Curves that rise and fall on nodes that may run short of CPU, under an autoscaler of some kind."""
     random = Random(seed)

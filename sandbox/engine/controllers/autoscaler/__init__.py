@@ -211,6 +211,12 @@ def _look_soon(cluster: Cluster, autoscalers: list[Resource]) -> None:
         cluster.wake_at(AUTOSCALER.name, each.key, next_look(cluster.now))
 
 
+def reconsider_pods_on(cluster: Cluster, node: str) -> None:
+    """For when their readings change, although they themselves may not."""
+    if KIND in cluster.index.by_kind:
+        cluster.wake_at(NEIGHBOURS.name, node, next_look(cluster.now))
+
+
 def _on_node_changed(cluster: Cluster, node: str) -> None:
     for autoscaler in _watching(cluster, set(map(cluster.shape, cluster.pods_on(node)))):
         cluster.wake(AUTOSCALER.name, autoscaler.key)
@@ -221,12 +227,12 @@ def _on_pod(cluster: Cluster, old: Pod | None, new: Pod | None, shape: PodShape)
         _look_soon(cluster, _watching(cluster, [shape]))
         # On a node that may be short of CPU, or was until now, any pod competes with those beside it.
         if may_lack_cpu(cluster, pod.node, pod_peaks(old, shape)[1] if old else 0):
-            cluster.wake_at(NEIGHBOURS.name, pod.node, next_look(cluster.now))
+            reconsider_pods_on(cluster, pod.node)
 
 
 def _on_node(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
     if old:
-        cluster.wake_at(NEIGHBOURS.name, old.name, next_look(cluster.now))
+        reconsider_pods_on(cluster, old.name)
 
 
 def _on_target(cluster: Cluster, old: Resource | None, new: Resource | None) -> None:
