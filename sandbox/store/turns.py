@@ -20,6 +20,7 @@ from sandbox.store import anchor, engines, hints, journal, rows
 from sandbox.store.prepared import prepared
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
+_BRIEF_SECONDS = 0.1
 _locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 _guard = threading.Lock()
 _held_open: ContextVar[ExitStack | None] = ContextVar("held_open", default=None)
@@ -192,6 +193,15 @@ def _only(found: list[Sandbox]) -> Sandbox:
     return found[0]
 
 
-def _lock_of(sandbox_id: str) -> threading.RLock:
+@contextmanager
+def _lock_of(sandbox_id: str) -> Iterator[None]:
     with _guard:
-        return _locks.setdefault(sandbox_id, threading.RLock())
+        lock = _locks.setdefault(sandbox_id, threading.RLock())
+    if not lock.acquire(timeout=_BRIEF_SECONDS):
+        if connection.vendor != "sqlite" and not connection.in_atomic_block:
+            connection.close()  # back to the pool, which a crowd at one busy sandbox would otherwise empty
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
