@@ -35,7 +35,8 @@ def execute(token: Token, typed: ConsoleLine) -> ConsoleReply:
         return ConsoleReply(str(failure), failed=True, edit=None)
     namespace = arguments.text(NAMESPACE) or typed.namespace
     if verb.measures:
-        playback.play_slice(token.sandbox.id)  # the engine's clock trails while nothing is due
+        with turns.on_its_own():  # or the shared caches would follow a revision that may be rolled back
+            playback.play_slice(token.sandbox.id)  # the engine's clock trails while nothing is due
     opened = partial(_changing, line=typed.line) if verb.changes else looking
     with opened(token.sandbox, namespace) as session, session.carrying_on():
         verb.run(session, arguments)
@@ -82,5 +83,7 @@ def _changing(sandbox: Sandbox, namespace: str, line: str) -> Iterator[Session]:
             return sandboxes.perform(turn, action)
 
         yield Session(stored, turn.sim.cluster, cache, namespace, perform)
-    if turn.step:
-        playback.play_unless_held(stored)
+        # In the same turn, since under an Idempotency-Key a second would have to load the engine anew.
+        if turn.step and not stored.playing and not stored.held:
+            turns.stage(stored, turn)
+            playback.play_in_real_time(stored, turn.sim)
