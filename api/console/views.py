@@ -7,7 +7,7 @@ from api.console.completion import complete
 from api.console.execution import execute, looking
 from api.console.shapes import Completions, ConsoleLine, ConsoleReply
 from api.rest.access import SandboxView
-from api.rest.retries import idempotent
+from api.rest.retries import idempotent, takes_key
 from api.rest.schema import described
 from sandbox.formats.fields import read_form
 
@@ -16,9 +16,18 @@ class Console(SandboxView):
     permission_classes = ()  # it depends on the line
 
     @described("console", ConsoleReply, body=ConsoleLine, example={"line": "get pods -o wide"})
-    @idempotent
+    @takes_key
+    @takes_key
     def post(self, request: Request, id: str) -> Response:
         """Carry out a line of kubectl. The status is 200 even when it fails. A view token can only read."""
+        # A viewer's line changes nothing, so its answer is not stored against a repeat.
+        return self._answer_once(request) if self.token.can_edit else self._answer(request)
+
+    @idempotent
+    def _answer_once(self, request: Request) -> Response:
+        return self._answer(request)
+
+    def _answer(self, request: Request) -> Response:
         return Response(execute(self.token, read_form(request.data, ConsoleLine)))
 
 

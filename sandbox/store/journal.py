@@ -9,6 +9,7 @@ import msgspec
 from django.db.models import Q, QuerySet
 
 from sandbox.advice.attempts import Attempt, exists, outstanding, subject_in
+from sandbox.engine.apiserver.events import EVENT_LIFETIME
 from sandbox.engine.codec import (
     FORMAT,
     decode_action,
@@ -17,7 +18,7 @@ from sandbox.engine.codec import (
     encode,
 )
 from sandbox.engine.events import Event
-from sandbox.engine.records import HOUR, Json
+from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes, merged
 from sandbox.formats.errors import InputError
@@ -29,7 +30,6 @@ from sandbox.store.prepared import prepared
 
 CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
-EVENT_LIFETIME = HOUR  # the API server's default
 MOST_LIVE_EVENTS = 50_000  # as objects, the events of 150,000 new pods would take gigabytes
 RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
 PACKED_FROM = 2**10  # bytes

@@ -162,3 +162,8 @@ def test_the_walkthrough_in_the_docs_runs(server_url, tmp_path, language, progra
     assert ran.returncode == 0, ran.stderr
     assert "requests.memory" in ran.stdout
     assert len(replayed((tmp_path / "story.yaml").read_text()).cluster.pods) == 1
+
+
+def test_a_load_is_labelled_with_more_than_the_nodes_that_it_assumed(box):
+    box.call("POST", "files/?defaultNodes=true", files={"file": ("web.json", json.dumps(deployment()))})
+    assert "Deployment" in box.get("history/")["results"][0]["label"]

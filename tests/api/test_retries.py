@@ -102,3 +102,13 @@ def test_a_repeated_call_for_a_token_mints_one(box):
         box.call("POST", "tokens/", json={}, headers={"Idempotency-Key": "once"}) for _ in range(2)
     )
     assert first == again and len(box.get("tokens/")["results"]) == before + 1
+
+
+def test_a_viewers_console_line_is_answered_afresh_whatever_its_key(box):
+    def nodes_seen():
+        line, key = {"line": "get nodes"}, {"Idempotency-Key": "same"}
+        return box.using(box.view_token).call("POST", "console/", json=line, headers=key)["output"]
+
+    assert "node1" not in nodes_seen()
+    box.act(apply=[node()])
+    assert "node1" in nodes_seen()

@@ -9,15 +9,13 @@ from sandbox import fixes, models, sandboxes
 from sandbox.advice.types import Subject
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
-from sandbox.formats.documents import read_documents
 from sandbox.formats.errors import InputError
-from sandbox.formats.player import play
-from sandbox.formats.scenarios import scenario_of
 from sandbox.history import branches, exports, moments, past, rewinding, thinning, timeline
 from sandbox.store import engines, journal
 from sandbox.store.collection import TooOld
 from sandbox.store.turns import changing, locked
 from sandbox.store.watch_cache import WatchCache
+from tests import replaying
 from tests.live import eventually
 from tests.manifests import crash_loop, deployment, manifest, node, pod, pod_spec
 from tests.store.driving import act, assert_rows_equal_the_engine, run, state, stored
@@ -67,10 +65,7 @@ def write_without_a_step(sandbox, name):
 
 
 def replayed(sandbox):
-    scenario = scenario_of(read_documents(exports.scenario_text(stored(sandbox))))
-    sim = Simulation.new(scenario.seed)
-    list(play(scenario, sim))
-    return sim
+    return replaying.replayed(exports.scenario_text(stored(sandbox)))
 
 
 def test_time_that_passes_takes_no_more_room_once_past_the_bound(busy):
