@@ -17,7 +17,6 @@ class Console(SandboxView):
 
     @described("console", ConsoleReply, body=ConsoleLine, example={"line": "get pods -o wide"})
     @takes_key
-    @takes_key
     def post(self, request: Request, id: str) -> Response:
         """Carry out a line of kubectl. The status is 200 even when it fails. A view token can only read."""
         # A viewer's line changes nothing, so its answer is not stored against a repeat.
