@@ -1,5 +1,6 @@
 """Interpreter settings for a process that holds engines."""
 
+import ctypes
 import gc
 import sys
 import threading
@@ -29,5 +30,12 @@ def _collect_in_lulls() -> None:
         blocks = sys.getallocatedblocks()
         if collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
             gc.collect()
+            _give_back_free_memory()
             collected = blocks = sys.getallocatedblocks()
         collected, looked = min(collected, blocks), blocks
+
+
+def _give_back_free_memory() -> None:
+    """glibc keeps what each thread has freed, so a server would stay as large as all their peaks."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
