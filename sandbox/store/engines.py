@@ -1,6 +1,8 @@
 """The engines that this process keeps in memory. Callers hold the sandbox's lock."""
 
 import threading
+import time
+from itertools import takewhile
 from typing import NamedTuple
 
 from sandbox.engine.simulation import Simulation
@@ -9,12 +11,14 @@ from sandbox.store import journal
 
 MOST_ENGINES = 400  # a lecture hall, each student with a copy
 MOST_STORED_BYTES = 256 * 2**20  # a stand-in for their size in memory
+IDLE_SECONDS, SMALL_BYTES = 60, 2**20  # a small engine loads in milliseconds, so it is not kept for long
 
 
 class _Kept(NamedTuple):
     sim: Simulation
     revision: int
     stored_bytes: int
+    used_at: float
 
 
 _kept: dict[str, _Kept] = {}  # least recently used first
@@ -39,7 +43,11 @@ def take(sandbox: Sandbox) -> Simulation:
 
 def keep(sandbox: Sandbox, sim: Simulation) -> None:
     with _guard:
-        _kept[sandbox.id] = _Kept(sim, sandbox.revision, sandbox.checkpoint_bytes + sandbox.journal_bytes)
+        now, size = time.monotonic(), sandbox.checkpoint_bytes + sandbox.journal_bytes
+        for key, kept in list(takewhile(lambda item: now - item[1].used_at > IDLE_SECONDS, _kept.items())):
+            if kept.stored_bytes < SMALL_BYTES:
+                del _kept[key]
+        _kept[sandbox.id] = _Kept(sim, sandbox.revision, size, now)
         while len(_kept) > MOST_ENGINES or (
             len(_kept) > 1 and sum(kept.stored_bytes for kept in _kept.values()) > MOST_STORED_BYTES
         ):

@@ -193,3 +193,14 @@ def test_only_the_latest_of_very_many_events_become_objects(sandbox, monkeypatch
         cache.catch_up(stored(sandbox))
         pods = {each.render()["involvedObject"]["name"] for each in cache.listed("Event", cache.version)}
         assert len(pods) == 5 and all(name.startswith("late-") for name in pods)
+
+
+@pytest.mark.parametrize(("small_bytes", "kept"), [(engines.SMALL_BYTES, False), (0, True)])
+def test_an_idle_engine_is_let_go_only_if_it_is_small(sandbox, monkeypatch, small_bytes, kept):
+    monkeypatch.setattr(engines, "IDLE_SECONDS", -1)
+    monkeypatch.setattr(engines, "SMALL_BYTES", small_bytes)
+    with reading(sandbox.id) as (_, before):
+        pass
+    sandboxes.create()
+    with reading(sandbox.id) as (_, after):
+        assert (after is before) == kept and after.snapshot() == before.snapshot()
