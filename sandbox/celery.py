@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from celery import Celery, bootsteps
-from celery.signals import setup_logging, worker_ready
+from celery.signals import setup_logging, worker_init, worker_ready
 from django.conf import settings
 from kombu.exceptions import OperationalError
 lazy from redis import RedisError
 
 from sandbox.home import use_settings
 from sandbox.monitoring import heartbeat
-from sandbox.tuning import tune_interpreter
+from sandbox.tuning import tune_interpreter, use_one_heap
 lazy from sandbox.monitoring import metrics
 
 use_settings()
@@ -58,6 +58,11 @@ app.steps["consumer"].add(_Heartbeat)
 @setup_logging.connect
 def _keep_djangos_logging(**_details: object) -> None:
     """Celery replaces the handlers unless this signal has a receiver."""
+
+
+@worker_init.connect
+def _on_init(**_details: object) -> None:
+    use_one_heap()
 
 
 @worker_ready.connect

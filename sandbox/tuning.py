@@ -9,6 +9,12 @@ from functools import cache
 
 _LOOK_SECONDS = 2
 _WORTH_COLLECTING, _STILL_FILLING = 1.1, 1.05  # times the blocks at the last collection, and at the last look
+_M_ARENA_MAX = -8
+
+
+def use_one_heap() -> None:
+    """Call before starting threads. With a heap for each, a server grows to the sum of their peaks."""
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 @cache
@@ -30,12 +36,11 @@ def _collect_in_lulls() -> None:
         blocks = sys.getallocatedblocks()
         if collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
             gc.collect()
-            _give_back_free_memory()
+            _ask_glibc("malloc_trim", 0)
             collected = blocks = sys.getallocatedblocks()
         collected, looked = min(collected, blocks), blocks
 
 
-def _give_back_free_memory() -> None:
-    """glibc keeps what each thread has freed, so a server would stay as large as all their peaks."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
