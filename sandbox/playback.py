@@ -39,12 +39,17 @@ def set_playback(
     return sandbox
 
 
+def stands_idle(sandbox: Sandbox) -> bool:
+    """Paused, though nobody asked for that."""
+    return not sandbox.playing and not sandbox.held
+
+
 def play_unless_held(sandbox: Sandbox) -> Sandbox:
     """Clients of the Kubernetes API expect a cluster that lives in real time."""
-    if sandbox.playing or sandbox.held:
+    if not stands_idle(sandbox):
         return sandbox
     with locked(sandbox.id) as sandbox:
-        if not sandbox.playing and not sandbox.held:
+        if stands_idle(sandbox):
             with changing(sandbox) as turn:
                 play_in_real_time(sandbox, turn.sim)
     return sandbox

@@ -5,11 +5,15 @@ import gc
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
-_LOOK_SECONDS = 2
+_LOOK_SECONDS, _MOST_LOOKS_PUT_OFF = 2, 10
 _WORTH_COLLECTING, _STILL_FILLING = 1.1, 1.05  # times the blocks at the last collection, and at the last look
 _M_ARENA_MAX = -8
+
+_undisturbed: set[object] = set()
 
 
 def use_one_heap() -> None:
@@ -22,17 +26,30 @@ def tune_interpreter() -> None:
     """Call once everything is imported."""
     gc.freeze()
     # An engine makes many objects and few cycles, so collecting as it fills would take a fifth of its time.
-    gc.set_threshold(1_000_000, 2, 2)
+    gc.set_threshold(4_000_000, 2, 2)
     threading.Thread(target=_collect_in_lulls, name="collector", daemon=True).start()
     # A request gives up the GIL at each query, and by default would wait 5 ms to get it back from a run.
     sys.setswitchinterval(0.0005)
+
+
+@contextmanager
+def no_lull() -> Iterator[None]:
+    """For work that someone waits for. A collection would hold it up by as much as half a second."""
+    _undisturbed.add(work := object())
+    try:
+        yield
+    finally:
+        _undisturbed.remove(work)
 
 
 def _collect_in_lulls() -> None:
     """Only a collection frees a dropped engine or a closed stream."""
     collected = looked = sys.getallocatedblocks()
     while True:
-        time.sleep(_LOOK_SECONDS)
+        for _ in range(_MOST_LOOKS_PUT_OFF):
+            time.sleep(_LOOK_SECONDS)
+            if not _undisturbed:
+                break
         blocks = sys.getallocatedblocks()
         if collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
             gc.collect()

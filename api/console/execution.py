@@ -84,6 +84,6 @@ def _changing(sandbox: Sandbox, namespace: str, line: str) -> Iterator[Session]:
 
         yield Session(stored, turn.sim.cluster, cache, namespace, perform)
         # In the same turn, since under an Idempotency-Key a second would have to load the engine anew.
-        if turn.step and not stored.playing and not stored.held:
+        if turn.step and playback.stands_idle(stored):
             turns.stage(stored, turn)
             playback.play_in_real_time(stored, turn.sim)

@@ -49,7 +49,9 @@ def troubles(simulation: Simulation) -> list[Trouble]:
 
 
 def _unwell(cluster: Cluster, pod: Pod) -> bool:
-    return standing(cluster, pod).state not in _WELL and pod.deleted is None
+    if pod.deleted is not None or (pod.ready and not pod.ending):  # nearly all, so they are not looked into
+        return False
+    return standing(cluster, pod).state not in _WELL
 
 
 def trouble_of(cluster: Cluster, workload: Resource) -> Trouble | None:
@@ -72,10 +74,11 @@ def _obstacle(cluster: Cluster, workload: Resource, pods: list[Pod]) -> _Finding
 
 def _stranded(cluster: Cluster, workload: Resource, pod: Pod) -> bool:
     """Most controllers replace a pod that is Terminating on a lost node. These wait for it."""
-    waits = (
+    if pod.deleted is None or live_node(cluster, pod.node):
+        return False
+    return (
         workload.kind in ("StatefulSet", "DaemonSet") or workload.spec.get("podReplacementPolicy") == "Failed"
     )
-    return waits and pod.deleted is not None and not live_node(cluster, pod.node)
 
 
 def _replicas(cluster: Cluster, workload: Resource) -> _Finding | None:

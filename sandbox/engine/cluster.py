@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import force_setattr, replace
 
 from sandbox.engine.events import Cause, Event, Occurrence
-from sandbox.engine.indexes.agenda import Earliest, Line
+from sandbox.engine.indexes.agenda import Earliest
 from sandbox.engine.indexes.pods import PodIndex
 from sandbox.engine.indexes.resources import ResourceIndex, oldest_first
 from sandbox.engine.objects.profiles import read_profiles
@@ -45,7 +45,7 @@ class Cluster:
         self.groups = self.pod_index.groups
         self.nodes = self.pod_index.nodes
         self.index = ResourceIndex()
-        self.queue, self.timers = Line(state.queue), Earliest(state.timers)
+        self.queue, self.timers = Earliest(state.queue), Earliest(state.timers)
         state.templates.index = self.pod_index.update_template
         state.pods.index = self.pod_index.update_pod
         state.resources.index = self._index_resource
@@ -134,7 +134,8 @@ class Cluster:
 
     def pods_bound_to(self, node: str) -> list[Pod]:
         """The finished ones too."""
-        return sorted([*self.pods_on(node), *self.pod_index.ended_on.get(node, {}).values()], key=by_serial)
+        pods = self.pod_index.on_node.get(node, {}) | self.pod_index.ended_on.get(node, {})
+        return sorted(pods.values(), key=by_serial)
 
     # Changing. These are plain writes: validation and admission are the API server's job.
 

@@ -169,9 +169,9 @@ class Simulation:
         while (timer := cluster.timers.peek()) and timer[0] <= now:
             state.timers.put(timer[1], None)
             cluster.wake(*timer[1].split(" ", 1))
-        if first := cluster.queue.first():
-            state.queue.put(first, None)
-            cluster.sync(*first.split(" ", 1))
+        if first := cluster.queue.peek():
+            state.queue.put(first[1], None)
+            cluster.sync(*first[1].split(" ", 1))
         return first is not None
 
     def _finish_instant(self, keep_going: Callable[[], bool]) -> bool:

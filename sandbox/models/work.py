@@ -29,7 +29,7 @@ class Work(models.Model):
 
 
 class Run(Work):
-    slices = models.IntegerField(default=0)
+    slices = models.IntegerField(default=0)  # the work done so far, by which a stale task is also known
     remaining = models.BinaryField(null=True)  # the goal, from the first slice on
     clock = models.BigIntegerField(default=0)
     loops = models.JSONField(default=list)

@@ -18,6 +18,7 @@ from sandbox.engine.state import Changes
 from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
 from sandbox.store import anchor, engines, hints, journal, rows
 from sandbox.store.prepared import prepared
+from sandbox.tuning import no_lull
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
 _BRIEF_SECONDS = 0.1
@@ -109,10 +110,11 @@ def storing() -> Iterator[None]:
 @contextmanager
 def changing(sandbox: Sandbox) -> Iterator[Turn]:
     """Commit what is done to a locked sandbox's engine. If anything fails, all of it is dropped."""
-    turn = Turn(engines.take(sandbox))
-    yield turn
-    stage(sandbox, turn)
-    commit(sandbox, turn)
+    with no_lull():
+        turn = Turn(engines.take(sandbox))
+        yield turn
+        stage(sandbox, turn)
+        commit(sandbox, turn)
 
 
 def begin_step(sandbox: Sandbox, turn: Turn, label: str = "", *, undoable: bool = True) -> Step:

@@ -24,12 +24,11 @@ class NodeTable:
         self.names: list[str] = []
         self.row_of: dict[str, int] = {}
         self._shapes_on = shapes_on
-        self._allocatable: dict[str, Ints] = {}
         self._booked: dict[str, Ints] = {}
         self._booked_cells: dict[str, memoryview] = {}  # the same memory, and quicker one at a time
         self._derived: dict[Hashable, Any] = {}
         self._lasting: dict[Hashable, Any] = {}
-        self._kept: dict[str, tuple[Ints, Callable[[NodeShape], int]]] = {}
+        self._kept: dict[Hashable, tuple[Ints, Callable[[NodeShape], int]]] = {}
         self._stale = False
 
     def update(self, name: str, node: Resource | None) -> None:
@@ -77,7 +76,7 @@ class NodeTable:
         self.row_of = {name: row for row, name in enumerate(self.names)}
         self._booked = {resource: np.append(column, 0)[old_rows] for resource, column in self._booked.items()}
         self._booked_cells = {resource: column.data for resource, column in self._booked.items()}
-        self._allocatable, self._kept = {}, {}
+        self._kept = {}
         self._book_all_on(np.flatnonzero(old_rows < 0))
 
     def _book_all_on(self, rows: Ints) -> None:
@@ -113,14 +112,12 @@ class NodeTable:
         return int(self.booked(resource).sum())
 
     def allocatable(self, resource: str) -> Ints:
-        if resource not in self._allocatable:
-            self._allocatable[resource] = self.column(lambda node: node.allocatable.get(resource, 0))
-        return self._allocatable[resource]
+        return self.kept(("allocatable", resource), lambda node: node.allocatable.get(resource, 0))
 
     def column(self, of_node: Callable[[NodeShape], int]) -> Ints:
         return np.array([of_node(self.by_name[name]) for name in self.names], dtype=np.int64)
 
-    def kept(self, key: str, of_node: Callable[[NodeShape], int]) -> Ints:
+    def kept(self, key: Hashable, of_node: Callable[[NodeShape], int]) -> Ints:
         """A column that follows each change to a node, and so is never worked out for all again."""
         if key not in self._kept:
             self._kept[key] = self.column(of_node), of_node

@@ -78,8 +78,11 @@ class Cycle:
         """The best node, with ties broken at random. The caller binds the pod to it."""
         rows = self._sample()
         plugins, scorers, constants = self._scoring
-        columns = [scorer.score(rows) for scorer in scorers]
-        totals = columns[0] + columns[1] if len(columns) > 1 else sum(columns, zeros(len(rows)))
+        # Neighbouring rows are read in place, where others have to be gathered.
+        first, count = rows.item(0), len(rows)
+        sampled = slice(first, first + count) if rows.item(-1) == first + count - 1 else rows
+        columns = [scorer.score(sampled) for scorer in scorers]
+        totals = columns[0] + columns[1] if len(columns) > 1 else sum(columns, zeros(count))
         for column in columns[2:]:
             totals += column
         best = (totals == totals.item(totals.argmax())).nonzero()[0]
@@ -87,7 +90,7 @@ class Cycle:
         self._last_row = rows.item(winner)
 
         if len(self.names) <= DETAILED_UP_TO:
-            if len(rows) < len(self._feasible):  # it went to its nominated node, but users still see them all
+            if count < len(self._feasible):  # it went to its nominated node, but users still see them all
                 rows = self._feasible
                 columns = [scorer.score(rows) for scorer in scorers]
             kept, scores = rows.tolist(), [score for column in columns for score in column.tolist()]

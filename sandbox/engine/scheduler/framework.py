@@ -85,7 +85,7 @@ class Scorer:
     def __init__(self, weight: int) -> None:
         self.weight = weight
 
-    def score(self, rows: Ints) -> Ints:
+    def score(self, rows: Rows) -> Ints:
         """Weighted, and scaled among these rows."""
         raise NotImplementedError
 
@@ -100,8 +100,8 @@ class Relative(Scorer):
         super().__init__(weight)
         self._raw, self._reverse = raw, reverse
 
-    def score(self, rows: Ints) -> Ints:
-        raw = self._raw.take(rows)
+    def score(self, rows: Rows) -> Ints:
+        raw = self._raw[rows]
         scaled = MAX_SCORE * raw // max(highest(raw), 1)
         return self.weight * (MAX_SCORE - scaled if self._reverse else scaled)
 

@@ -11,7 +11,7 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, NodeTable
 from sandbox.engine.objects.profiles import Strategy, Weighted
 from sandbox.engine.objects.shapes import SCORED_CPU, SCORED_MEMORY, PodShape
-from sandbox.engine.scheduler.framework import MAX_SCORE, Scorer, profile_of
+from sandbox.engine.scheduler.framework import MAX_SCORE, Rows, Scorer, profile_of
 
 _ALWAYS_COUNTED = ("cpu", "memory", "ephemeral-storage")
 _BY_DEFAULT = Strategy().resources
@@ -66,7 +66,7 @@ class ByRequests(Scorer):
         scores = self.rate(self._requested)
         return scores if self.weight == 1 else self.weight * scores
 
-    def score(self, rows: Ints) -> Ints:
+    def score(self, rows: Rows) -> Ints:
         return self._scores[rows]
 
     def placed(self, row: int) -> None:

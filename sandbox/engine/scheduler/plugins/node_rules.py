@@ -68,7 +68,7 @@ def untolerated_counts(nodes: NodeTable, shape: PodShape, *effects: str) -> Ints
     """By node, or None if there are none anywhere. Nodes with the same taints are judged once."""
 
     def numbered() -> tuple[Ints, list[tuple[Taint, ...]]]:
-        numbers: dict[tuple[Taint, ...], int] = {}
+        numbers: dict[tuple[Taint, ...], int] = {}  # only the first is used, as `kept` holds on to it
         column = nodes.kept("taints", lambda node: numbers.setdefault(node.taints, len(numbers)))
         _, examples, number_of = np.unique(column, return_index=True, return_inverse=True)
         return number_of, [nodes.by_name[nodes.names[row]].taints for row in examples.tolist()]
@@ -149,8 +149,8 @@ class ImageLocality(Scorer):
         super().__init__(weight)
         self._scores = weight * scores
 
-    def score(self, rows: Ints) -> Ints:
-        return self._scores.take(rows)
+    def score(self, rows: Rows) -> Ints:
+        return self._scores[rows]
 
 
 def image_scorer(cluster: Cluster, shape: PodShape, weight: int) -> Scorer | int:

@@ -146,15 +146,15 @@ class AffinityScorer(Scorer):
         self, cluster: Cluster, shape: PodShape, weight: int, about: list[tuple[Group, PodTerm]]
     ) -> None:
         super().__init__(weight)
-        self._sums = _Sums(cluster, shape)
+        self._sums, self._nothing = _Sums(cluster, shape), zeros(len(cluster.nodes.names))
         for term in (shape.affinity or _NONE).preferred:
             self._sums.add(term.topology, _selected_by(cluster, term), term.weight)
         for_required = profile_of(cluster, shape).pod_affinity.hard_pod_affinity_weight
         for group, term in about:
             self._sums.add(term.topology, [group], term.weight or for_required)
 
-    def score(self, rows: Ints) -> Ints:
-        raw = sum((tally.at(rows) for tally in self._sums.tallies.values()), zeros(len(rows)))
+    def score(self, rows: Rows) -> Ints:
+        raw = sum((tally.at(rows) for tally in self._sums.tallies.values()), self._nothing[rows])
         least = lowest(raw)
         scaled: Ints = (MAX_SCORE * ((raw - least) / max(highest(raw) - least, 1))).astype(np.int64)
         return self.weight * scaled

@@ -12,7 +12,7 @@ from sandbox.engine.cluster import Cluster
 from sandbox.engine.indexes.nodes import Ints, Mask, NodeTable
 from sandbox.engine.objects.placement import HOSTNAME, Spread
 from sandbox.engine.objects.shapes import PodShape
-from sandbox.engine.scheduler.framework import MAX_SCORE, Scorer, profile_of, zeros
+from sandbox.engine.scheduler.framework import MAX_SCORE, Rows, Scorer, profile_of, zeros
 from sandbox.engine.scheduler.plugins.topology_spread import (
     counts_itself,
     default_spreads,
@@ -110,7 +110,7 @@ class SpreadScorer(Scorer):
             else:
                 self._grade_of[row] += self._cells.count
 
-    def score(self, rows: Ints) -> Ints:
+    def score(self, rows: Rows) -> Ints:
         return self._cells.scores(self._grades[rows], self._sums)
 
     def placed(self, row: int) -> None:
