@@ -25,14 +25,19 @@ def tolerated():
 
 
 @pytest.fixture
-def new_person(browser, server_url, tolerated):
+def motion():
+    """Without a GPU, animations take most of a test's time. A file that is about them overrides this."""
+    return "reduce"
+
+
+@pytest.fixture
+def new_person(browser, server_url, tolerated, motion):
     """Makes a page in a fresh profile. Any other error in its console fails the test."""
     errors, contexts = [], []
 
     def new_page(**options):
-        context = browser.new_context(
-            base_url=server_url, **{"viewport": {"width": 1280, "height": 720}} | options
-        )
+        usual = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": motion}
+        context = browser.new_context(base_url=server_url, **usual | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda event: errors.append(str(event.error)))

@@ -9,6 +9,11 @@ from tests.manifests import crash_loop
 
 
 @pytest.fixture
+def motion():
+    return "no-preference"
+
+
+@pytest.fixture
 def large(box):
     box.act(apply=[*(node(f"n{number}") for number in range(300)), pod("web", "3Gi", nodeName="n150")])
     box.run(seconds=60)

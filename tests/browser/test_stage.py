@@ -11,6 +11,11 @@ COUNT_FLIGHTS = """() => {
 }"""
 
 
+@pytest.fixture
+def motion():
+    return "no-preference"
+
+
 def asking(name, **amounts):
     manifest = pod(name)
     manifest["spec"]["containers"][0]["resources"]["limits"] = amounts
@@ -141,8 +146,7 @@ def test_a_viewer_cannot_pick_a_pod_up(page, box):
 
 
 @pytest.mark.parametrize(("motion", "flights"), [("no-preference", 12), ("reduce", 0)])
-def test_a_bounded_number_of_pods_fly_to_their_node(page, box, motion, flights):
-    page.emulate_media(reduced_motion=motion)
+def test_a_bounded_number_of_pods_fly_to_their_node(page, box, flights):
     visit(page, box, node())
     page.evaluate(COUNT_FLIGHTS)
     box.act(apply=[deployment("web", 30, "100Mi")])
