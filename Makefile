@@ -26,7 +26,7 @@ run: $(PRODUCT) $(PAGE)
 setup: $(TOOLS) $(PAGE)
 
 test: lint $(PAGE)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: lint-python lint-page
 

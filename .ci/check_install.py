@@ -1,6 +1,6 @@
 """Install kubesandbox into a new virtualenv, and check that it works away from the checkout.
 
-Usage: check_install.py WHEEL_OR_URL
+Usage: check_install.py WHEEL_OR_URL...
 """
 
 import os
@@ -18,7 +18,6 @@ START_SECONDS = 60
 
 
 def check(requirement: str, folder: Path) -> None:
-    venv.create(folder / "venv")
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", folder / "venv"]
     subprocess.run([*pip, "install", "--quiet", "--no-compile", requirement], check=True)
@@ -32,6 +31,7 @@ def check(requirement: str, folder: Path) -> None:
             check_page(announced_address(server, log))
         finally:
             server.terminate()
+    subprocess.run([*pip, "uninstall", "--quiet", "--yes", "kubesandbox"], check=True)
 
 
 def announced_address(server: subprocess.Popen, log: Path) -> str:
@@ -63,5 +63,7 @@ def check_page(address: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        check(sys.argv[1], Path(scratch))
-    print(f"{sys.argv[1]} installs and serves the page.")
+        venv.create(Path(scratch, "venv"))  # one for all, so that the libraries are fetched once
+        for requirement in sys.argv[1:]:
+            check(requirement, Path(scratch))
+            print(f"{requirement} installs and serves the page.")

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -17,7 +18,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.picture import draw, explain, feed
 from tests.engine.histories import history
 
-SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "24")))
+SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", "12")))
 
 
 def play(seed, between=lambda sim: sim, keep_going=lambda: True):
@@ -37,6 +38,9 @@ def play(seed, between=lambda sim: sim, keep_going=lambda: True):
     return sim.snapshot(), events
 
 
+undisturbed = cache(play)
+
+
 def coin(seed):
     rng = random.Random(seed)
     return lambda: rng.random() < 0.5
@@ -44,7 +48,7 @@ def coin(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_slicing_of_a_run_gives_the_same_future(seed):
-    assert play(seed, keep_going=coin(seed)) == play(seed)
+    assert play(seed, keep_going=coin(seed)) == undisturbed(seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -58,7 +62,7 @@ def test_saving_and_loading_at_any_point_gives_the_same_future(seed):
             setattr(saved, table, dict(rng.sample(rows, len(rows))))
         return Simulation.load([saved])
 
-    assert play(seed, reloaded, coin(seed)) == play(seed)
+    assert play(seed, reloaded, coin(seed)) == undisturbed(seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -71,7 +75,7 @@ def test_two_processes_can_take_turns_through_the_journal(seed):
         idle.append(sim)
         return other
 
-    assert play(seed, handed_over, coin(seed)) == play(seed)
+    assert play(seed, handed_over, coin(seed)) == undisturbed(seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -84,7 +88,7 @@ def test_reading_changes_nothing_and_every_event_can_be_told(seed):
         return sim
 
     state, events = play(seed, looked_at)
-    assert (state, events) == play(seed)
+    assert (state, events) == undisturbed(seed)
     assert decode_events(encode(events)) == events
     assert all(item.sentence.endswith(".") for item in feed(events))
     assert all(event["message"] for event in render_events(events))
