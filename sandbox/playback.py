@@ -15,7 +15,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
 from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_slice, run_to_event
 from sandbox.store import anchor, hints
-from sandbox.store.prepared import prepared
+from sandbox.store.prepared import prepared, update
 from sandbox.store.turns import Overtaken, changing, locked
 
 SEEN_EVERY_SECONDS = 30
@@ -142,7 +142,7 @@ def queue_due_slices() -> float | None:
         # Of several tickers, only the one that moves the time on sends the task.
         with transaction.atomic():
             free = _claim(sandbox_id, wall)
-            moved = free and Sandbox.objects.filter(id=sandbox_id).update(wake_at=wall + LOST_SECONDS)
+            moved = free and update(Sandbox, {"wake_at": wall + LOST_SECONDS}, id=sandbox_id)
         if moved:
             ask_for("play_slice", sandbox_id)
     earliest: float | None = next((at for (at,) in _earliest()), None)

@@ -3,7 +3,7 @@
 import time
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from sandbox.engine.actions import Until
@@ -12,6 +12,7 @@ from sandbox.engine.state import Changes
 from sandbox.formats.errors import InputError
 from sandbox.models import JournalEntry, Sandbox
 from sandbox.store import anchor, journal, line
+from sandbox.store.prepared import prepared
 from sandbox.store.turns import reading
 
 
@@ -66,7 +67,12 @@ def beginning(sandbox: Sandbox) -> int:
     """From when any time can be visited: since it was created or forked, or where thinned history ends."""
     if (thinned := thinned_until(sandbox)) is not None:
         return thinned
-    return JournalEntry.objects.values_list("clock", flat=True).get(sandbox=sandbox, revision=1)
+    return next((clock for (clock,) in _first_clock(sandbox.id)), 0)  # none if it has just been deleted
+
+
+@prepared
+def _first_clock(sandbox_id: str) -> QuerySet[Any, Any]:
+    return JournalEntry.objects.filter(sandbox=sandbox_id, revision=1).values_list("clock")
 
 
 def thinned_until(sandbox: Sandbox) -> int | None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import cache
 from inspect import signature
+from operator import attrgetter
 from typing import Any
 
 from django.db import connection
-from django.db.models import Expression, QuerySet
+from django.db.models import Expression, Model, QuerySet
+from django.db.models.options import Options
 from django.db.models.query import ModelIterable
 
 
@@ -52,3 +54,32 @@ def prepared[**P](build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[An
         return compiled()(*arguments, **named)
 
     return fetch
+
+
+def insert(row: Model) -> None:
+    """For a model with no field that Django converts, such as JSON or a date. An `id` is not read back."""
+    statement, values_of = _insertion(row._meta)
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values_of(row))
+
+
+@cache
+def _insertion(meta: Options[Any]) -> tuple[str, Callable[[Model], Any]]:
+    names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ",".join(map(connection.ops.quote_name, names))
+    return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({','.join(['%s'] * len(names))})", attrgetter(
+        *names
+    )
+
+
+def update(model: type[Model], values: dict[str, Any], **where: Any) -> bool:
+    """Whether a row had the values in `where`. As with `insert`, nothing is converted."""
+    setting, matching = (
+        [f"{connection.ops.quote_name(name)}=%s" for name in each] for each in (values, where)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {model._meta.db_table} SET {','.join(setting)} WHERE {' AND '.join(matching)}",
+            [*values.values(), *where.values()],
+        )
+        return bool(cursor.rowcount)

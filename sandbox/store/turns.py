@@ -17,7 +17,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
 from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
 from sandbox.store import anchor, engines, hints, journal, rows
-from sandbox.store.prepared import prepared
+from sandbox.store.prepared import insert, prepared, update
 from sandbox.tuning import no_lull
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
@@ -150,33 +150,23 @@ def commit(sandbox: Sandbox, turn: Turn) -> None:
     """Store the staged revisions: the sandbox's own row, the journal and the objects, all or none."""
     stored_revision = sandbox.revision - turn.revisions
     anchor.plan(sandbox, turn.sim.next_due())
+    values = {name: getattr(sandbox, name) for name in _COMMITTED}
     with storing():
         if stored_revision == 0:
             sandbox.save(force_insert=True)
-        elif not _update_row(sandbox, stored_revision):
+        elif not update(Sandbox, values, id=sandbox.id, revision=stored_revision):
             raise Overtaken
         for row in turn.history:
-            row.save(force_insert=True)
+            insert(row)
         for table in turn.tables:
             table.write()
         for other in turn.also_save:
             other.save()
         if turn.step:
             turn.step.last = sandbox.revision
-            turn.step.save()
+            insert(turn.step)
         transaction.on_commit(lambda: engines.keep(sandbox, turn.sim))
         hints.announce(sandbox)
-
-
-def _update_row(sandbox: Sandbox, stored_revision: int) -> bool:
-    """Whether it was still at that revision. Written by hand, since the ORM takes far longer."""
-    columns = ",".join(f"{connection.ops.quote_name(name)}=%s" for name in _COMMITTED)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Sandbox._meta.db_table} SET {columns} WHERE id=%s AND revision=%s",
-            [*(getattr(sandbox, name) for name in _COMMITTED), sandbox.id, stored_revision],
-        )
-        return bool(cursor.rowcount)
 
 
 @prepared
