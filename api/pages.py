@@ -1,21 +1,20 @@
 """The page, the health checks, and the content security policy over everything served."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from inspect import iscoroutinefunction
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils.decorators import async_only_middleware
+from django.utils.decorators import sync_and_async_middleware
+from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
 from sandbox.monitoring import health
-
-Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data:; "
@@ -23,27 +22,23 @@ POLICY = (
 )
 
 
-@async_only_middleware
-def content_security_policy(get_response: Handler) -> Handler:
-    async def middleware(request: HttpRequest) -> HttpResponse:
+class ContentSecurityPolicy(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> None:
         # The YAML editor writes its own style sheet, which it signs with the nonce.
-        nonce = request.META["CSP_NONCE"] = secrets.token_urlsafe(16)
-        response = await get_response(request)
+        request.META["CSP_NONCE"] = secrets.token_urlsafe(16)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         # An embedded view has no control that changes anything, so no click on it can be stolen.
         framers = "* file:" if request.path.startswith("/embed/") else "'none'"
-        response["Content-Security-Policy"] = POLICY.format(nonce=nonce, framers=framers)
+        response["Content-Security-Policy"] = POLICY.format(nonce=request.META["CSP_NONCE"], framers=framers)
         response.setdefault("Cache-Control", "no-store")
         return response
 
-    return middleware
 
-
-class StaticFiles(ServeStaticMiddleware):  # type: ignore[misc]
-    """In a checkout, ServeStatic would go to a thread to look for a file on every request."""
-
-    async def __call__(self, request: HttpRequest) -> Any:
-        is_static = request.path_info.startswith(self.static_prefix)
-        return await (super().__call__ if is_static else self.get_response)(request)
+@sync_and_async_middleware
+def static_files(get_response: Any) -> Any:
+    """ServeStatic is asynchronous, so it is left out of the handler that serves the views."""
+    return ServeStaticMiddleware(get_response) if iscoroutinefunction(get_response) else get_response
 
 
 @require_safe

@@ -68,8 +68,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "api.pages.content_security_policy",
-    "api.pages.StaticFiles",
+    "api.pages.ContentSecurityPolicy",
+    "api.pages.static_files",
 ]
 if _chosen("KUBESANDBOX_HTTPS", "0", "1") == "1":
     # Behind a proxy that ends TLS. uvicorn takes the scheme from the proxies in FORWARDED_ALLOW_IPS.
