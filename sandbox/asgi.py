@@ -11,14 +11,14 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from sandbox.home import use_settings
-from sandbox.request_threads import ReusingThreads
+from sandbox.request_threads import OneTripHandler
 from sandbox.tuning import tune_interpreter, use_one_heap
 lazy from sandbox.background import background  # these need the models, and so a Django that is set up
 lazy from sandbox.store import hints
 
 use_one_heap()
 use_settings()
-django = ReusingThreads(get_asgi_application())
+django = OneTripHandler(get_asgi_application())
 
 
 async def lifespan(

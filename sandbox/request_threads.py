@@ -1,52 +1,59 @@
 """How a request gets from the event loop to the thread in which its view runs."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from contextlib import suppress
+from typing import IO, Any
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.conf import settings
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
+from django.core.signals import request_started
 from django.db import connections
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 
 from sandbox.turnstile import in_turn
 
 MOST_SPARE = 8
 
 
-class _InOneTrip(ASGIHandler):
-    """The stock handler goes to the thread and back for each middleware, for the view, and to render."""
+class OneTripHandler(ASGIHandler):
+    """Goes to a thread once for each request, and keeps some threads for the next.
 
-    def load_middleware(self, is_async: bool = False) -> None:
-        super().load_middleware(is_async=False)
+    Django's own goes there and back six times, and to a new thread with a new connection to SQLite.
+    """
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
-
-
-class ReusingThreads:
-    """Django gives each request a new thread, and so a new connection to SQLite. This keeps some."""
-
-    def __init__(self, stock: Any) -> None:
-        self._for_files, self._for_views = stock, _InOneTrip()
+    def __init__(self, for_static_files: Any) -> None:
+        self.load_middleware(is_async=False)
+        self._for_static_files = for_static_files
         self._spare: list[ThreadPoolExecutor] = []
 
-    async def __call__(self, *connection: Any) -> None:
-        async with in_turn():
-            await self._answer(*connection)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["path"].startswith(settings.STATIC_URL):
+            await self._for_static_files(scope, receive, send)
+            return
+        with suppress(RequestAborted):
+            body = await self.read_body(receive)  # first, so that a slow upload takes nobody's turn
+            async with in_turn():
+                response = await self._in_a_thread(scope, body)
+            await self.send_response(response, send)
 
-    async def _answer(self, scope: Any, *channel: Any) -> None:
-        django = self._for_files if scope["path"].startswith(settings.STATIC_URL) else self._for_views
+    async def _in_a_thread(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         thread = self._spare.pop() if self._spare else ThreadPoolExecutor(1, "request")
-        answered = False
         try:
-            async with ThreadSensitiveContext(executor=thread):
-                await django(scope, *channel)
-            # If the caller hung up, the view may still be at work. Django's last call has waited for it.
-            answered = True
+            return await asyncio.get_running_loop().run_in_executor(thread, self._answer, scope, body)
         finally:
-            if answered and len(self._spare) < MOST_SPARE:
+            if len(self._spare) < MOST_SPARE:
                 self._spare.append(thread)
             else:
                 thread.submit(connections.close_all)
                 thread.shutdown(wait=False)
+
+    def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        with body:
+            request_started.send(sender=type(self), scope=scope)
+            request, refusal = self.create_request(scope, body)
+            response = self.get_response(request) if request else refusal
+            assert response is not None
+            response.close()  # which gives back its connection. No view streams, so its content is whole.
+        return response

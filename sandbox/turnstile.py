@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 PATIENCE_SECONDS = 0.02  # work that takes longer goes on beside the next
-LONGEST_WAIT_SECONDS = 5  # so that a crowd of slow uploads keeps nobody out; if less, a full hall rushes in
+LONGEST_WAIT_SECONDS = 5  # slow calls keep nobody out for longer; with less, a full hall rushes in at once
 
 
 @cache
