@@ -45,13 +45,13 @@ def no_lull() -> Iterator[None]:
 def _collect_in_lulls() -> None:
     """Only a collection frees a dropped engine or a closed stream."""
     collected = looked = sys.getallocatedblocks()
+    busy_looks = 0
     while True:
-        for _ in range(_MOST_LOOKS_PUT_OFF):
-            time.sleep(_LOOK_SECONDS)
-            if not _undisturbed:
-                break
+        time.sleep(_LOOK_SECONDS)
         blocks = sys.getallocatedblocks()
-        if collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
+        busy_looks = busy_looks + 1 if _undisturbed else 0
+        may_collect = not busy_looks or busy_looks > _MOST_LOOKS_PUT_OFF
+        if may_collect and collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
             gc.collect()
             _ask_glibc("malloc_trim", 0)
             collected = blocks = sys.getallocatedblocks()
