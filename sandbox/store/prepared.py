@@ -67,9 +67,8 @@ def insert(row: Model) -> None:
 def _insertion(meta: Options[Any]) -> tuple[str, Callable[[Model], Any]]:
     names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
     columns = ",".join(map(connection.ops.quote_name, names))
-    return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({','.join(['%s'] * len(names))})", attrgetter(
-        *names
-    )
+    slots = ",".join(["%s"] * len(names))
+    return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({slots})", attrgetter(*names)
 
 
 def update(model: type[Model], values: dict[str, Any], **where: Any) -> bool:

@@ -14,8 +14,8 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=list(flags))
         yield browser
         browser.close()

@@ -14,7 +14,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     if not find_chromium():
         pytest.skip("needs Chromium on PATH")
-    with chromium() as browser:
+    with chromium("--disable-gpu") as browser:  # an emulated one is slower than none
         yield browser
 
 
