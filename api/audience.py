@@ -12,12 +12,12 @@ from weakref import WeakValueDictionary
 from channels.layers import channel_layers
 from django.db.models import QuerySet
 
-from api.kube.threads import in_thread
 from api.watcher import Scene, Shown, Update, View, Watcher
 from sandbox.models import Sandbox, Token
 from sandbox.playback import SEEN_EVERY_SECONDS
 from sandbox.store import hints
 from sandbox.store.prepared import prepared
+from sandbox.threads import in_own_thread
 from sandbox.turnstile import in_turn
 
 LEAST_GAP_SECONDS = 0.05
@@ -145,7 +145,7 @@ class Audience:
         for viewer in viewers:
             viewer.behind = viewer.idle = False
         try:
-            updates, valid = await in_thread(partial(self._look, set(watchers.values())))
+            updates, valid = await in_own_thread(partial(self._look, set(watchers.values())))
         except Exception:
             log.exception("A stream failed")
             for viewer in viewers:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from http import HTTPMethod
 
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from api.gate import Message, Receive, Send
 from sandbox import company
@@ -39,7 +39,7 @@ class Observer:
 
 def _note(scope: Message, status: int, seconds: float) -> None:
     method = scope["method"] if scope["method"] in HTTPMethod else "other"
-    route, sandbox_id = _route_of(scope["path"])
+    route, sandbox_id = _route_of(scope["path"], scope.get("match"))
     metrics.requests.labels(method, route, status).inc()
     metrics.request_seconds.labels(route).observe(seconds)
     if route not in _PROBES or status != 200:
@@ -49,13 +49,13 @@ def _note(scope: Message, status: int, seconds: float) -> None:
         log.info("%s %s %d", method, route, status, extra=fields)
 
 
-def _route_of(path: str) -> tuple[str, str | None]:
+def _route_of(path: str, match: ResolverMatch | None) -> tuple[str, str | None]:
     if path.startswith(PREFIX):
         return PREFIX, path.removeprefix(PREFIX).partition("/")[0][:12]
     if path.startswith("/static/"):
         return "/static/", None
     try:
-        match = resolve(path)
+        match = match or resolve(path)
     except Resolver404:
         return "other", None
     return f"/{match.route}", match.kwargs.get("id", "")[:12] or None

@@ -10,13 +10,13 @@ from channels.routing import URLRouter
 from django.urls import re_path
 
 from api.audience import Dismissal, Revoked, Viewer, watching
-from api.kube.threads import in_thread
 from api.rest.wire import decode_json
 from api.shapes import StreamRequest
 from api.watcher import View
 from sandbox.formats.errors import InputError
 from sandbox.formats.fields import read_form
 from sandbox.store import tokens
+from sandbox.threads import in_thread
 
 MALFORMED, FORBIDDEN, FAILED = 4400, 4403, 4500
 GREETING_SECONDS = 10

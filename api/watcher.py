@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Case, Exists, QuerySet, Subquery, When
 
 from api.shapes import FEED_LENGTH, PictureChanges, Playback, StreamMessage
 from sandbox import classroom, playback, runs
 from sandbox.classroom import Classroom
 from sandbox.engine.simulation import Simulation
 from sandbox.history import rewinding
-from sandbox.models import Sandbox, Step
+from sandbox.models import Lesson, Sandbox, Step, Student
 from sandbox.picture import draw, with_rows_open
 from sandbox.picture.types import FeedItem, Picture
 from sandbox.store import journal, line
@@ -50,18 +50,17 @@ class Update(NamedTuple):
 
 
 @prepared
-def _unended_run(sandbox_id: str) -> QuerySet[Any, Any]:
-    return runs.unended(sandbox_id).values_list("id")[:1]
-
-
-@prepared
-def _latest_step(sandbox_id: str, after: int, through: int) -> QuerySet[Step]:
-    return Step.objects.filter(sandbox=sandbox_id, first__gt=after, first__lte=through).order_by("-first")[:1]
-
-
-@prepared
-def _rewind(sandbox_id: str, after: int, through: int) -> QuerySet[Any, Any]:
-    return line.rewinds(sandbox_id, after, through).values_list("revision")[:1]
+def _with_its_state(sandbox_id: str) -> QuerySet[Sandbox]:
+    """In one statement, so that `running: false` never comes with a picture from before the run's end."""
+    steps = Step.objects.filter(sandbox=sandbox_id).order_by("-first")
+    return Sandbox.objects.filter(id=sandbox_id).annotate(
+        running=Exists(runs.unended(sandbox_id)),
+        acted=Subquery(steps.values("first")[:1]),
+        undo=Subquery(steps.values_list(Case(When(undoable=True, then="label")))[:1]),
+        rewound_at=Subquery(line.rewinds(sandbox_id).values("revision")[:1]),
+        has_lesson=Exists(Lesson.objects.filter(sandbox=sandbox_id)),
+        has_students=Exists(Student.objects.filter(sandbox=sandbox_id)),
+    )
 
 
 class Scene:
@@ -75,17 +74,21 @@ class Scene:
         self._undo: str | None = None
 
     def updates_for(self, watchers: set[Watcher]) -> dict[Watcher, Update]:
-        # Asked first, so that `running: false` never comes with a picture from before the run's end.
-        running = bool(_unended_run(self._sandbox_id))
-        with reading(self._sandbox_id) as (sandbox, sim):
+        sandbox: Any  # with the query's annotations
+        with reading(self._sandbox_id, _with_its_state) as (sandbox, sim):
             is_new = sandbox.revision != self._revision
             self._draw(sim, {watcher.view for watcher in watchers}, {} if is_new else self._pictures)
-        if is_new:
-            self._follow_steps(sandbox)
-            self._revision = sandbox.revision
+        if sandbox.acted != self._acted:
+            self._undo = _label_to_undo(sandbox) if sandbox.undo is None else sandbox.undo
+        self._revision, self._acted = sandbox.revision, sandbox.acted
         playback.note_seen(sandbox)
-        room = classroom.look(sandbox.id, with_seats=any(watcher.can_edit for watcher in watchers))
-        news = {since: self._news(sandbox, since) for since in {each.shown.revision for each in watchers}}
+        room = classroom.EMPTY
+        if sandbox.has_lesson or sandbox.has_students:
+            room = classroom.look(sandbox.id, with_seats=any(watcher.can_edit for watcher in watchers))
+        news = {
+            since: _news(sandbox, sandbox.rewound_at or 0, since)
+            for since in {each.shown.revision for each in watchers}
+        }
         sights = {
             (view, can_edit): Shown(sandbox.revision, self._pictures[view], room.seen_by(editor=can_edit))
             for view, can_edit, _ in watchers
@@ -100,7 +103,7 @@ class Scene:
             message = StreamMessage(
                 revision=sandbox.revision,
                 playback=Playback.of(sandbox),
-                running=running,
+                running=sandbox.running,
                 rewound=rewound,
                 acted=self._acted,
                 undo=self._undo,
@@ -110,7 +113,7 @@ class Scene:
             if after.classroom and after.classroom != before.classroom:
                 message.classroom = after.classroom
             encoded = msgspec.json.encode(message)
-            paced = picture.fleet and before.picture and (sandbox.playing or running)
+            paced = picture.fleet and before.picture and (sandbox.playing or sandbox.running)
             return Update(encoded.decode(), after, len(encoded) / FLEET_BYTES_PER_SECOND if paced else 0)
 
         return {watcher: update_for(*watcher) for watcher in watchers}
@@ -123,17 +126,21 @@ class Scene:
             for view in views - overviews
         }
 
-    def _follow_steps(self, sandbox: Sandbox) -> None:
-        for latest in _latest_step(sandbox.id, self._acted, sandbox.revision):
-            undoable = latest if latest.undoable else rewinding.last_undoable(sandbox)
-            self._acted, self._undo = latest.first, undoable.label if undoable else None
 
-    def _news(self, sandbox: Sandbox, since: int) -> tuple[bool, list[FeedItem]]:
-        """Whether it was rewound after that revision, and the events to add or to start over with."""
-        if since >= sandbox.revision:
-            return False, []
-        rewound = 0 < since < self._acted and bool(_rewind(sandbox.id, since, sandbox.revision))
-        return rewound, journal.latest_feed(sandbox, FEED_LENGTH, after=0 if rewound else since)
+def _label_to_undo(sandbox: Sandbox) -> str | None:
+    step = rewinding.last_undoable(sandbox)
+    return step.label if step else None
+
+
+def _news(sandbox: Sandbox, rewound_at: int, since: int) -> tuple[bool, list[FeedItem]]:
+    """Whether it was rewound after that revision, and the events to add or to start over with."""
+    if since >= sandbox.revision:
+        return False, []
+    if since < rewound_at:
+        return since > 0, journal.latest_feed(line.of(sandbox), FEED_LENGTH)
+    return False, journal.latest_feed(
+        line.Line(sandbox.id, [range(since + 1, sandbox.revision + 1)]), FEED_LENGTH
+    )
 
 
 def _changes(old: Picture | None, new: Picture) -> dict[str, Any]:

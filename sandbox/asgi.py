@@ -10,8 +10,8 @@ from django.core.asgi import get_asgi_application
 from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
+from sandbox.handler import OneTripHandler
 from sandbox.home import use_settings
-from sandbox.request_threads import OneTripHandler
 from sandbox.tuning import tune_interpreter, use_one_heap
 lazy from sandbox.background import background  # these need the models, and so a Django that is set up
 lazy from sandbox.store import hints

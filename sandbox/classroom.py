@@ -62,6 +62,9 @@ class Classroom(msgspec.Struct):
         return self if editor else msgspec.structs.replace(self, seats=[])
 
 
+EMPTY = Classroom(None, 0, {}, [])
+
+
 def set_lesson(sandbox: Sandbox, text: str) -> Lesson:
     """Its steps are stored as their actions would be, which is without what is secret."""
     documents = read_documents(text)

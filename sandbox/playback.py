@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
+from django.db import connection
 from django.db.models import QuerySet
 
 from sandbox.celery import ask_for
@@ -14,9 +14,9 @@ from sandbox.engine.records import SECOND
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Sandbox
 from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_slice, run_to_event
-from sandbox.store import anchor, hints
-from sandbox.store.prepared import prepared, update
-from sandbox.store.turns import Overtaken, changing, locked
+from sandbox.store import anchor, hints, sql
+from sandbox.store.prepared import prepared
+from sandbox.store.turns import Overtaken, changing, locked, prepared_to_fail
 
 SEEN_EVERY_SECONDS = 30
 
@@ -106,7 +106,7 @@ def play_slice(sandbox_id: str) -> None:
         if not sandbox.playing:
             return
         try:
-            with changing(sandbox) as turn:
+            with prepared_to_fail(), changing(sandbox) as turn:
                 catch_up(sandbox, turn.sim)
                 if time.time() >= anchor.idle_at(sandbox):
                     sandbox.playing = False
@@ -119,35 +119,33 @@ def play_slice(sandbox_id: str) -> None:
 
 
 @prepared
-def _due(wall: float) -> QuerySet[Any, Any]:
-    return Sandbox.objects.filter(playing=True, wake_at__lte=wall).values_list("id")
-
-
-@prepared
-def _claim(sandbox_id: str, wall: float) -> QuerySet[Any, Any]:
-    due = Sandbox.objects.filter(id=sandbox_id, playing=True, wake_at__lte=wall)
-    return due.select_for_update(no_key=True, skip_locked=True).values_list("id")
-
-
-@prepared
 def _earliest() -> QuerySet[Any, Any]:
     planned = Sandbox.objects.filter(playing=True, wake_at__isnull=False)
     return planned.order_by("wake_at").values_list("wake_at")[:1]
 
 
 def queue_due_slices() -> float | None:
-    """Ask for a slice of each sandbox whose time has come. Returns when the next one's will."""
+    """Ask for a slice of each sandbox whose time has come. Returns when to look again."""
     wall = time.time()
-    for (sandbox_id,) in _due(wall):
-        # Of several tickers, only the one that moves the time on sends the task.
-        with transaction.atomic():
-            free = _claim(sandbox_id, wall)
-            moved = free and update(Sandbox, {"wake_at": wall + LOST_SECONDS}, id=sandbox_id)
-        if moved:
-            ask_for("play_slice", sandbox_id)
     earliest: float | None = next((at for (at,) in _earliest()), None)
-    # One that is still due has a writer, and waiting for that would hold up every other sandbox.
-    return wall + anchor.FRAME_SECONDS if earliest and earliest <= wall else earliest
+    if earliest is None or earliest > wall:
+        return earliest
+    for (sandbox_id,) in _claim_due(wall):
+        ask_for("play_slice", sandbox_id)
+    return wall
+
+
+def _claim_due(wall: float) -> list[tuple[str]]:
+    """Of several tickers, only the one that moves a sandbox's time on gets it.
+
+    One that has a writer is left for the next look, since waiting would hold up all the others.
+    """
+    table = Sandbox._meta.db_table
+    unless_locked = "FOR NO KEY UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
+    due = f"SELECT id FROM {table} WHERE playing AND wake_at<=%s {unless_locked}"
+    return sql.fetch(
+        f"UPDATE {table} SET wake_at=%s WHERE id IN ({due}) RETURNING id", (wall + LOST_SECONDS, wall)
+    )
 
 
 def pause_all() -> None:

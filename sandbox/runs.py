@@ -15,7 +15,7 @@ from sandbox.formats.actions import read_run
 from sandbox.models import Run, Sandbox
 from sandbox.slices import LOST_SECONDS, SLICE_SECONDS, cause_of, run_while_alone
 from sandbox.store import hints
-from sandbox.store.turns import Overtaken, changing, locked, storing
+from sandbox.store.turns import Overtaken, changing, locked, prepared_to_fail, storing
 from sandbox.waiting import wake_waiters
 
 MOST_MINUTES = 15  # of work for one run
@@ -64,7 +64,8 @@ def advance(sandbox_id: str, run_id: int, slices: int) -> None:
         if run is None or (run.id, run.slices) != (run_id, slices):
             return
         try:
-            _do_slice(sandbox, run)
+            with prepared_to_fail():
+                _do_slice(sandbox, run)
         except Overtaken:
             _hand_on(sandbox_id)
         except Exception as error:

@@ -12,13 +12,13 @@ from api.gate import Message, Receive, Send, headers_of
 from api.kube import routing
 from api.kube.call import Answer, Request
 from api.kube.status import failure
-from api.kube.threads import in_thread
 from api.kube.watches import Watch
 from sandbox.engine.errors import ApiError
 from sandbox.formats.errors import InputError
 from sandbox.kubeconfig import PREFIX
 from sandbox.slices import cause_of
 from sandbox.store.turns import Overtaken
+from sandbox.threads import in_thread
 
 _MOST_WARNINGS = 20
 _LONGEST_WARNING = 512

@@ -8,11 +8,11 @@ from functools import partial
 
 from channels.layers import channel_layers
 
-from api.kube.threads import in_thread
 from sandbox import playback
 from sandbox.models import Sandbox, Token
 from sandbox.store import hints, tokens
 from sandbox.store.watch_cache import WatchCache, cache_of
+from sandbox.threads import in_thread
 
 
 class Follower:

@@ -12,13 +12,13 @@ from api.kube.following import Follower, following
 from api.kube.presenting import Presenter, in_full
 from api.kube.selection import Selection
 from api.kube.status import failure, unauthorized
-from api.kube.threads import in_thread
 from sandbox.engine.errors import ApiError
 from sandbox.engine.records import Json
 from sandbox.models import Token
 from sandbox.slices import stopping
 from sandbox.store.collection import Change, TooOld
 from sandbox.store.watch_cache import WatchCache
+from sandbox.threads import in_thread
 
 LONGEST_SECONDS = 3600
 BOOKMARK_EVERY_SECONDS = 60

@@ -1,5 +1,6 @@
 """What the page's panels, forms, editor and timeline ask for. None of it changes a sandbox."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -26,7 +27,7 @@ from sandbox.history import past, timeline
 from sandbox.history.timeline import Tick
 from sandbox.picture import stories
 from sandbox.picture.stories import Sample, Story
-from sandbox.store import journal
+from sandbox.store import journal, line
 from sandbox.store.turns import reading
 
 
@@ -78,7 +79,7 @@ class Ticks(SandboxView):
     @described("getTimeline", Timeline)
     def get(self, request: Request, id: str) -> Response:
         """What the user did and what went wrong, at most a few hundred marks."""
-        return Response(Timeline(past.beginning(self.sandbox), timeline.ticks(self.sandbox)))
+        return Response(Timeline(*timeline.start_and_ticks(self.sandbox)))
 
 
 class NextEvent(SandboxView):
@@ -102,7 +103,7 @@ class StoryEvents(SandboxView):
     def get(self, request: Request, id: str) -> Response:
         """The latest events of an object and of the pods that it stands for."""
         subject = _subject(request)
-        items = journal.latest_feed(self.sandbox, 100, wanted=lambda event: stories.is_about(subject, event))
+        items = journal.latest_feed(line.of(self.sandbox), 100, wanted=partial(stories.is_about, subject))
         return Response(shapes.Feed(items))
 
 

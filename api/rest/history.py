@@ -15,7 +15,7 @@ from sandbox.formats.fields import Form, read_form
 from sandbox.history import branches, moments, past, rewinding
 from sandbox.history.moments import Moment
 from sandbox.models import Sandbox, Step
-from sandbox.store import tokens
+from sandbox.store import line, tokens
 
 
 class HistoryQuery(Form, kw_only=True):
@@ -66,7 +66,9 @@ class Moments(SandboxView):
         more = replace_query_param(request.build_absolute_uri(), "before", last) if last else None
         undoable = rewinding.last_undoable(self.sandbox)
         return Response(
-            History(found, more, undoable.label if undoable else None, past.beginning(self.sandbox))
+            History(
+                found, more, undoable.label if undoable else None, past.beginning(line.of(self.sandbox)).at
+            )
         )
 
 

@@ -21,7 +21,7 @@ from sandbox.formats.yaml_out import to_yaml
 from sandbox.history import past
 from sandbox.picture import draw, explain
 from sandbox.picture.types import Explanation, Picture
-from sandbox.store import journal, objects
+from sandbox.store import journal, line, objects
 from sandbox.store.turns import reading
 
 
@@ -96,7 +96,7 @@ class Events(SandboxView):
         def wanted(event: Event) -> bool:
             return query.namespace in ("", event.namespace) and query.name in ("", event.name)
 
-        items = journal.latest_feed(self.sandbox, query.limit, wanted=wanted, mentioning=query.name)
+        items = journal.latest_feed(line.of(self.sandbox), query.limit, wanted=wanted, mentioning=query.name)
         return Response(shapes.Feed(items))
 
 

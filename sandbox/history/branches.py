@@ -60,7 +60,7 @@ def _lineage(branch: Branch) -> list[_Stretch]:
     """Latest first, back through the sandboxes that it was forked from."""
     sandbox, revision, stretches = branch.sandbox, branch.point.revision, []
     while True:
-        stretches += [_Stretch(sandbox.id, span) for span in line.spans(sandbox.id, revision)]
+        stretches += [_Stretch(sandbox.id, span) for span in line.up_to(sandbox.id, revision).spans]
         if sandbox.parent is None:
             return stretches
         sandbox, revision = sandbox.parent, sandbox.parent_revision

@@ -39,7 +39,8 @@ def manifests_text(sandbox: Sandbox) -> str:
 def marks_of(sandbox: Sandbox, revision: int) -> Marks:
     """The actions that led to a revision, each with how far the cluster had run, and then the end."""
     acting = Q(action__isnull=False) | Q(restores__isnull=False)
-    entries = list(line.walk(sandbox.id, revision, acting, ("format", "action", "restores", "version")))[::-1]
+    columns = ("format", "action", "restores", "version")
+    entries = list(line.up_to(sandbox.id, revision).walk(acting, columns))[::-1]
     before = [restores or number - 1 for number, _, _, restores, _ in entries]
     rows = JournalEntry.objects.filter(sandbox=sandbox).values_list("revision", "clock", "turns", "busy")
     reached = {

@@ -49,12 +49,11 @@ def _moments(sandbox: Sandbox, steps: list[Step], end: int) -> Iterator[Moment]:
         sandbox=sandbox, revision__in={*ends, *(step.last for step in steps)}
     ).values_list("revision", "clock", "version")
     standing = {revision: _Standing(clock, version) for revision, clock, version in entries}
-    surviving = line.spans(sandbox.id, sandbox.revision)
+    surviving = line.of(sandbox)
     merges = list(line.merges(sandbox.id, ends[-1], end).values_list("revision", flat=True))
 
     def moment(revision: int, label: str) -> Moment:
-        undone = not any(revision in span for span in surviving)
-        return Moment(revision, standing[revision].clock, label, undone)
+        return Moment(revision, standing[revision].clock, label, undone=revision not in surviving)
 
     for step, last in zip(steps, ends, strict=False):
         if standing[last] != standing[step.last]:

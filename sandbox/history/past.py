@@ -23,6 +23,13 @@ class Point(NamedTuple):
     then_until: int | None = None
 
 
+class Beginning(NamedTuple):
+    """From when any time can be visited: since it was created or forked, or where thinned history ends."""
+
+    at: int
+    thinned: bool
+
+
 def locate(sandbox: Sandbox, revision: int | None = None, now: int | None = None) -> Point:
     """By revision, by simulated time on the surviving line, or with neither the present."""
     if revision is not None and now is not None:
@@ -63,11 +70,11 @@ def present(sandbox_id: str) -> tuple[int, Simulation]:
     return sandbox.revision, Simulation.load([snapshot])
 
 
-def beginning(sandbox: Sandbox) -> int:
-    """From when any time can be visited: since it was created or forked, or where thinned history ends."""
-    if (thinned := thinned_until(sandbox)) is not None:
-        return thinned
-    return next((clock for (clock,) in _first_clock(sandbox.id)), 0)  # none if it has just been deleted
+def beginning(surviving: line.Line) -> Beginning:
+    for _, clock in surviving.walk(Q(follows__isnull=False), ("clock",)):
+        return Beginning(clock, thinned=True)
+    clocks = _first_clock(surviving.sandbox_id)  # none if it has just been deleted
+    return Beginning(clocks[0][0] if clocks else 0, thinned=False)
 
 
 @prepared
@@ -75,19 +82,15 @@ def _first_clock(sandbox_id: str) -> QuerySet[Any, Any]:
     return JournalEntry.objects.filter(sandbox=sandbox_id, revision=1).values_list("clock")
 
 
-def thinned_until(sandbox: Sandbox) -> int | None:
-    merges = line.walk(sandbox.id, sandbox.revision, Q(follows__isnull=False), ("clock",))
-    return next((clock for _, clock in merges), None)
-
-
 def _at_time(sandbox: Sandbox, now: int) -> Point:
-    earliest, latest = beginning(sandbox), anchor.present(sandbox, time.time())
+    surviving, latest = line.of(sandbox), anchor.present(sandbox, time.time())
+    earliest, thinned = beginning(surviving)
     if not earliest <= now <= latest:
         fault = f"this sandbox's history runs from {earliest} to {latest} milliseconds"
-        if now < earliest and thinned_until(sandbox) is not None:
+        if now < earliest and thinned:
             fault += "; what came before was thinned to save space, so give a `revision` that history lists"
         raise InputError(fault, field="now")
-    revision, clock = next(line.walk(sandbox.id, sandbox.revision, Q(clock__lte=now), ("clock",)))
+    revision, clock = next(surviving.walk(Q(clock__lte=now), ("clock",)))
     return Point(revision, now if clock < now else None)
 
 

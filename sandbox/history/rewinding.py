@@ -24,7 +24,7 @@ def undo(sandbox_id: str) -> Step:
 
 def last_undoable(sandbox: Sandbox) -> Step | None:
     steps = moments.steps_of(sandbox).filter(undoable=True)
-    for span in line.spans(sandbox.id, sandbox.revision):
+    for span in line.of(sandbox).spans:
         if step := steps.filter(first__range=(span[0], span[-1])).first():
             return step
     return None

@@ -41,12 +41,13 @@ def _latest_steps(sandbox_id: str, through: int) -> QuerySet[Any, Any]:
     return steps.values_list("last", "label", Subquery(clock))[:_MOST_MARKS]
 
 
-def ticks(sandbox: Sandbox) -> list[Tick]:
+def start_and_ticks(sandbox: Sandbox) -> tuple[int, list[Tick]]:
     """What the user did, and the worst of what went wrong in each small stretch of time."""
-    start = past.beginning(sandbox)  # a fork also has the events from before it
+    surviving = line.of(sandbox)
+    start, thinned = past.beginning(surviving)  # a fork also has the events from before it
     width, read = (sandbox.clock - start) // _MOST_MARKS + 1, 0
     worst: dict[int, Event] = {}
-    for events in journal.events_backwards(sandbox):
+    for events in journal.events_backwards(surviving):
         for event in reversed(events):
             rival = worst.get(event.at // width)
             if event.cause.fate or (event.cause.warning and not (rival and rival.cause.fate)):
@@ -58,15 +59,14 @@ def ticks(sandbox: Sandbox) -> list[Tick]:
         for e in worst.values()
         if e.at >= start
     ]
-    surviving = line.spans(sandbox.id, sandbox.revision)
-    if past.thinned_until(sandbox) is not None:
+    if thinned:
         found.append(Tick(start, "step", _THINNED))
     found += [
         Tick(at, "step", label)
         for last, label, at in reversed(_latest_steps(sandbox.id, sandbox.revision))
-        if at >= start and any(last in span for span in surviving)
+        if at >= start and last in surviving
     ]
-    return sorted(found, key=lambda each: each.at)
+    return start, sorted(found, key=lambda each: each.at)
 
 
 def next_event_at(sandbox: Sandbox) -> int | None:
@@ -83,7 +83,7 @@ def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
         last, size = sample(sim.cluster, subject), len(sim.cluster.pods) + len(sim.cluster.resources)
     count = min(max(_WORK // size, _FEWEST_SAMPLES), _MOST_SAMPLES)
     samples, known, sim = [], None, Simulation.load([])
-    for point in _points(sandbox, past.beginning(sandbox), sandbox.clock, count):
+    for point in _points(sandbox, count):
         if not known or known[0] != point.revision:
             known = point.revision, journal.state_at(sandbox.id, point.revision, known)
             sim.catch_up(past.difference(sim.snapshot(), known[1]))
@@ -92,11 +92,13 @@ def usage_over_time(sandbox: Sandbox, subject: Subject) -> list[Sample]:
     return [*samples, last]
 
 
-def _points(sandbox: Sandbox, start: int, end: int, count: int) -> list[past.Point]:
+def _points(sandbox: Sandbox, count: int) -> list[past.Point]:
     """At even intervals. A long history has enough checkpoints, which spare reading what lies between."""
+    surviving = line.of(sandbox)
+    start, end = past.beginning(surviving).at, sandbox.clock
     checkpoints = Checkpoint.objects.filter(sandbox=sandbox).values("revision")
     wanted = Q(revision__in=checkpoints, clock__gt=start, clock__lt=end)
-    stored = dict(line.walk(sandbox.id, sandbox.revision, wanted, ("clock",)))
+    stored = dict(surviving.walk(wanted, ("clock",)))
     times = sorted({start + (end - start) * n // count for n in range(count)} - {end})
     points = []
     for at, following in pairwise([*times, end]):

@@ -26,7 +26,9 @@ from sandbox.models import Checkpoint, JournalEntry, Sandbox
 from sandbox.picture import feed
 from sandbox.picture.types import FeedItem
 from sandbox.store import line
+from sandbox.store.line import Line
 from sandbox.store.prepared import prepared
+from sandbox.store.rows import Writes
 
 CHECKPOINT_FLOOR = 4 * 2**20  # a shorter journal replays too quickly to be worth a checkpoint
 ENTRY_OVERHEAD = 2048  # replaying an entry costs about as much as this many more bytes
@@ -35,6 +37,7 @@ RECENT_ACTIONS = 200  # a refusal is forgotten this many actions later
 PACKED_FROM = 2**10  # bytes
 _POD_BYTES, _OBJECT_BYTES = 160, 900  # typical
 LONGEST_REPLAY = 2.5  # times the size of the state
+_EVENTFUL = Q(events__isnull=False)
 _PACKED = b"\x28\xb5\x2f\xfd"  # how a Zstandard frame starts, and no MessagePack list or map
 
 
@@ -55,18 +58,19 @@ class Thinned(InputError):
         )
 
 
-def next_rows(
-    sandbox: Sandbox, sim: Simulation, changes: Changes, events: list[Event], **origin: Any
-) -> list[JournalEntry | Checkpoint]:
-    """Move `sandbox` on by a revision, and return the unsaved rows that record it.
+def append(
+    sandbox: Sandbox, writes: Writes, sim: Simulation, changes: Changes, events: list[Event], origin: Json
+) -> None:
+    """Move `sandbox` on by a revision, and add the rows that record it to `writes`.
 
     `origin` is the entry's columns that say where the revision came from.
     """
     sandbox.revision += 1
     sandbox.clock, sandbox.version = sim.now, changes.counters.version
-    stamp = {"sandbox": sandbox, "revision": sandbox.revision, "format": FORMAT}
-    encoded = encode(changes)
-    entry = JournalEntry(
+    stamp = {"revision": sandbox.revision, "format": FORMAT}
+    encoded, packed_events = encode(changes), packed(encode(events)) if events else None
+    writes.add(
+        JournalEntry,
         **stamp,
         **origin,
         clock=sim.now,
@@ -74,15 +78,13 @@ def next_rows(
         turns=changes.counters.turns,
         busy=(due := sim.next_due()) is not None and due <= sim.now,
         changes=packed(encoded),
-        events=packed(encode(events)) if events else None,
+        events=packed_events,
     )
-    sandbox.journal_bytes += len(encoded) + len(entry.events or b"") + ENTRY_OVERHEAD
-    if sandbox.revision == 1 or not _checkpoint_pays(sandbox, sim):
-        return [entry]
-    state = encode(sim.snapshot())
-    checkpoint = Checkpoint(**stamp, weight=sandbox.journal_bytes + len(state), state=packed(state))
-    sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
-    return [entry, checkpoint]
+    sandbox.journal_bytes += len(encoded) + len(packed_events or b"") + ENTRY_OVERHEAD
+    if sandbox.revision > 1 and _checkpoint_pays(sandbox, sim):
+        state = encode(sim.snapshot())
+        writes.add(Checkpoint, **stamp, weight=sandbox.journal_bytes + len(state), state=packed(state))
+        sandbox.checkpoint_bytes, sandbox.journal_bytes = len(state), 0
 
 
 def _checkpoint_pays(sandbox: Sandbox, sim: Simulation) -> bool:
@@ -148,7 +150,7 @@ def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:
     """The events that an API server would still hold, oldest first."""
     oldest = now - EVENT_LIFETIME
     batches, count = [], 0
-    for clock, encoded in _event_batches(sandbox_id, 0, revision):
+    for clock, encoded in _event_batches(line.up_to(sandbox_id, revision)):
         if clock < oldest or count >= MOST_LIVE_EVENTS:
             break
         batches.append(decode_events(encoded))
@@ -157,16 +159,11 @@ def live_events(sandbox_id: str, revision: int, now: int) -> list[Event]:
 
 
 def latest_feed(
-    sandbox: Sandbox,
-    limit: int,
-    *,
-    after: int = 0,
-    wanted: Callable[[Event], bool] | None = None,
-    mentioning: str = "",
+    along: Line, limit: int, *, wanted: Callable[[Event], bool] | None = None, mentioning: str = ""
 ) -> list[FeedItem]:
-    """The last `limit` items since revision `after`, oldest first."""
+    """The last `limit` items, oldest first."""
     items: list[FeedItem] = []
-    for _, encoded in _event_batches(sandbox.id, after, sandbox.revision):
+    for _, encoded in _event_batches(along):
         if mentioning.encode() not in encoded:
             continue
         events = list(filter(wanted, decode_events(encoded)))
@@ -178,19 +175,19 @@ def latest_feed(
     return items
 
 
-def events_backwards(sandbox: Sandbox) -> Iterator[list[Event]]:
+def events_backwards(along: Line) -> Iterator[list[Event]]:
     """Each revision's, latest first."""
-    return (decode_events(encoded) for _, encoded in _event_batches(sandbox.id, 0, sandbox.revision))
+    return (decode_events(encoded) for _, encoded in _event_batches(along))
 
 
 def refused_manifests(sandbox_id: str, revision: int, sim: Simulation) -> list[Json]:
     """What recent actions were refused and `sim`, the engine at `revision`, still lacks."""
-    refusing = line.walk(sandbox_id, revision, Q(refused__isnull=False))
+    refusing = line.up_to(sandbox_id, revision).walk(Q(refused__isnull=False))
     revisions = [row[0] for row in islice(refusing, RECENT_ACTIONS)]
     if not revisions:
         return []
     columns, tried = ("format", "action", "refused"), Q(action__isnull=False) | Q(refused__isnull=False)
-    recent = islice(line.walk(sandbox_id, revision, tried, columns, after=revisions[-1] - 1), RECENT_ACTIONS)
+    recent = islice(line.up_to(sandbox_id, revision, revisions[-1] - 1).walk(tried, columns), RECENT_ACTIONS)
     refused = outstanding(_attempt(*row[1:]) for row in reversed(list(recent)))
     return [manifest for manifest in refused if not exists(sim, subject_in(manifest))]
 
@@ -202,10 +199,9 @@ def _attempt(stored_format: int, action: bytes | None, refused: bytes | None) ->
     )
 
 
-def _event_batches(sandbox_id: str, after: int, through: int) -> Iterator[tuple[int, bytes]]:
-    """The clock and encoded events of each entry on the surviving line, latest first."""
-    entries = line.walk(sandbox_id, through, Q(events__isnull=False), ("clock", "format", "events"), after)
-    for _, clock, stored_format, events in entries:
+def _event_batches(along: Line) -> Iterator[tuple[int, bytes]]:
+    """The clock and encoded events of each entry, latest first."""
+    for _, clock, stored_format, events in along.walk(_EVENTFUL, ("clock", "format", "events")):
         yield clock, readable(stored_format, events)
 
 

@@ -1,15 +1,18 @@
 """Queries that run on every click. The ORM takes far longer to write one than the database to answer it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from inspect import signature
-from operator import attrgetter
 from typing import Any
 
-from django.db import connection
-from django.db.models import Expression, Model, QuerySet
-from django.db.models.options import Options
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Expression, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.query import ModelIterable
+
+from sandbox.store import sql
+
+type _Reader = Callable[[Sequence[Any]], Any]
 
 
 class _Argument(Expression):
@@ -33,20 +36,16 @@ def prepared[**P](build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[An
         call: Callable[..., QuerySet[Any, Any]] = build
         query: Any = call(*map(_Argument, range(len(signature(build).parameters))))
         compiler = query.query.get_compiler(connection=connection)
-        sql, slots = compiler.as_sql()
-        columns = [column for column, *_ in compiler.select]
-        converters = compiler.get_converters(columns)
-        names = [each.target.attname for each in columns] if query._iterable_class is ModelIterable else None
+        statement, slots = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        read: _Reader = tuple
+        if query._iterable_class is ModelIterable:
+            read = _instance_reader(compiler, compiler.klass_info, compiler.annotation_col_map)
 
         def run(*arguments: Any) -> list[Any]:
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    sql, [arguments[each.position] if isinstance(each, _Argument) else each for each in slots]
-                )
-                rows = compiler.apply_converters(cursor.fetchall(), converters)
-            return [
-                query.model.from_db(connection.alias, names, row) if names else tuple(row) for row in rows
-            ]
+            values = [arguments[each.position] if type(each) is _Argument else each for each in slots]
+            rows = sql.fetch(statement, values)
+            return list(map(read, compiler.apply_converters(rows, converters))) if rows else []
 
         return run
 
@@ -56,29 +55,21 @@ def prepared[**P](build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[An
     return fetch
 
 
-def insert(row: Model) -> None:
-    """For a model with no field that Django converts, such as JSON or a date. An `id` is not read back."""
-    statement, values_of = _insertion(row._meta)
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values_of(row))
+def _instance_reader(compiler: Any, selected: dict[str, Any], annotations: dict[str, int]) -> _Reader:
+    """Instances are filled as unpickling would, since a model's constructor costs more than its query."""
+    model = selected["model"]
+    places = {compiler.select[at][0].target.attname: at for at in selected["select_fields"]} | annotations
+    related = [
+        (each["field"].name, _instance_reader(compiler, each, {}))
+        for each in selected.get("related_klass_infos", ())
+    ]
 
+    def read(row: Sequence[Any]) -> Any:
+        instance, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        state.fields_cache = {name: read_related(row) for name, read_related in related}
+        instance.__dict__ = {name: row[at] for name, at in places.items()}
+        instance._state = state
+        return instance
 
-@cache
-def _insertion(meta: Options[Any]) -> tuple[str, Callable[[Model], Any]]:
-    names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
-    columns = ",".join(map(connection.ops.quote_name, names))
-    slots = ",".join(["%s"] * len(names))
-    return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({slots})", attrgetter(*names)
-
-
-def update(model: type[Model], values: dict[str, Any], **where: Any) -> bool:
-    """Whether a row had the values in `where`. As with `insert`, nothing is converted."""
-    setting, matching = (
-        [f"{connection.ops.quote_name(name)}=%s" for name in each] for each in (values, where)
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {model._meta.db_table} SET {','.join(setting)} WHERE {' AND '.join(matching)}",
-            [*values.values(), *where.values()],
-        )
-        return bool(cursor.rowcount)
+    return read

@@ -34,25 +34,18 @@ def find(sandbox_id: str, secret: str) -> Token | None:
 
 def in_use(digests: Collection[str]) -> list[Token]:
     """Those that have not been revoked, each with its sandbox as it is now."""
-    found = [(token, sandbox) for each in digests for token in _token(each) for sandbox in _sandbox_of(each)]
-    now = timezone.now()
-    for token, sandbox in found:
-        token.sandbox = sandbox
+    found, now = [token for each in digests for token in _token(each)], timezone.now()
+    for token in found:
         if not token.used or now - token.used > _NOTED_EVERY:
             token.used = now
             with suppress(DatabaseError):  # a sandbox on a full disk can still be read
                 Token.objects.filter(digest=token.digest).update(used=now)
-    return [token for token, _ in found]
+    return found
 
 
 @prepared
 def _token(digest: str) -> QuerySet[Token]:
-    return Token.objects.filter(digest=digest)
-
-
-@prepared
-def _sandbox_of(digest: str) -> QuerySet[Sandbox]:
-    return Sandbox.objects.filter(token__digest=digest)
+    return Token.objects.filter(digest=digest).select_related("sandbox")
 
 
 def is_revoked(token: Token) -> bool:

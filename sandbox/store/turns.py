@@ -1,8 +1,8 @@
 """One writer at a time for each sandbox: lock, catch up, act, commit, hint."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
@@ -15,9 +15,9 @@ from sandbox.engine.events import Event
 from sandbox.engine.records import Json
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.state import Changes
-from sandbox.models import Checkpoint, JournalEntry, Sandbox, Step
-from sandbox.store import anchor, engines, hints, journal, rows
-from sandbox.store.prepared import insert, prepared, update
+from sandbox.models import Sandbox, Step
+from sandbox.store import anchor, engines, hints, journal, rows, sql
+from sandbox.store.prepared import prepared
 from sandbox.tuning import no_lull
 
 _COMMITTED = ("revision", "clock", "version", "checkpoint_bytes", "journal_bytes", *anchor.FIELDS)
@@ -51,15 +51,17 @@ class Turn:
 
     # What the revisions that are staged will write.
     revisions: int = 0
-    history: list[JournalEntry | Checkpoint] = field(default_factory=list)
-    tables: list[rows.Table | rows.Copy] = field(default_factory=list)
+    writes: rows.Writes = field(default_factory=rows.Writes)
+    copy: rows.Copy | None = None
 
 
 @contextmanager
-def reading(sandbox_id: str) -> Iterator[tuple[Sandbox, Simulation]]:
-    """The engine as last committed, which the caller must leave unchanged."""
+def reading(
+    sandbox_id: str, query: Callable[[str], list[Sandbox]] | None = None
+) -> Iterator[tuple[Sandbox, Simulation]]:
+    """The engine as last committed, which the caller must leave unchanged. `query` may fetch more with it."""
     with _lock_of(sandbox_id):
-        sandbox = _only(_as_stored(sandbox_id))
+        sandbox = _only((query or _as_stored)(sandbox_id))
         sim = engines.take(sandbox)
         try:
             yield sandbox, sim
@@ -101,10 +103,16 @@ def on_its_own() -> Iterator[None]:
 
 @contextmanager
 def storing() -> Iterator[None]:
+    """A failure spoils any transaction around it, unless that is `prepared_to_fail`."""
     if (held := _held_open.get()) and not connection.in_atomic_block:
         held.enter_context(transaction.atomic())
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         yield
+
+
+def prepared_to_fail() -> AbstractContextManager[None]:
+    """For one who holds a sandbox's lock, and will still write if what is done within fails."""
+    return transaction.atomic() if connection.in_atomic_block else nullcontext()
 
 
 @contextmanager
@@ -119,7 +127,7 @@ def changing(sandbox: Sandbox) -> Iterator[Turn]:
 
 def begin_step(sandbox: Sandbox, turn: Turn, label: str = "", *, undoable: bool = True) -> Step:
     """The rest of the turn is one step of history."""
-    turn.step = Step(sandbox=sandbox, first=sandbox.revision + 1, label=label, undoable=undoable)
+    turn.step = Step(sandbox_id=sandbox.id, first=sandbox.revision + 1, label=label, undoable=undoable)
     return turn.step
 
 
@@ -134,14 +142,12 @@ def stage_changes(
     """`copy_of` is a sandbox whose whole state, at the revision it was read at, is `changes`."""
     refused = encode(turn.refused) if turn.refused else None
     encoded = changes if copy_of else with_objects_encoded(changes)
-    turn.history += journal.next_rows(
-        sandbox, turn.sim, encoded, events, action=turn.action, refused=refused, restores=turn.restores
-    )
-    turn.tables += (
-        [rows.Copy(sandbox.id, changes, copy_of)]
-        if copy_of
-        else rows.tables_for(sandbox.id, changes, encoded)
-    )
+    origin = {"action": turn.action, "refused": refused, "restores": turn.restores}
+    journal.append(sandbox, turn.writes, turn.sim, encoded, events, origin)
+    if copy_of:
+        turn.copy = rows.Copy(changes, copy_of)
+    else:
+        turn.writes.put_objects(sandbox.id, changes, encoded)
     turn.revisions += 1
     turn.action, turn.refused, turn.restores = None, (), None
 
@@ -151,20 +157,19 @@ def commit(sandbox: Sandbox, turn: Turn) -> None:
     stored_revision = sandbox.revision - turn.revisions
     anchor.plan(sandbox, turn.sim.next_due())
     values = {name: getattr(sandbox, name) for name in _COMMITTED}
+    if step := turn.step:
+        step.last = sandbox.revision
+        turn.writes.add(Step, first=step.first, last=step.last, label=step.label, undoable=step.undoable)
     with storing():
         if stored_revision == 0:
             sandbox.save(force_insert=True)
-        elif not update(Sandbox, values, id=sandbox.id, revision=stored_revision):
+        elif not sql.update(Sandbox, values, id=sandbox.id, revision=stored_revision):
             raise Overtaken
-        for row in turn.history:
-            insert(row)
-        for table in turn.tables:
-            table.write()
+        if turn.copy:
+            turn.copy.write(sandbox.id)
+        turn.writes.write(sandbox.id)
         for other in turn.also_save:
             other.save()
-        if turn.step:
-            turn.step.last = sandbox.revision
-            insert(turn.step)
         transaction.on_commit(lambda: engines.keep(sandbox, turn.sim))
         hints.announce(sandbox)
 

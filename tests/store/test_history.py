@@ -9,7 +9,7 @@ from sandbox.engine.records import MINUTE
 from sandbox.formats.errors import InputError
 from sandbox.history import branches, moments, past, rewinding
 from sandbox.lessons import lessons
-from sandbox.store import engines, journal, rows
+from sandbox.store import engines, journal, line, sql
 from sandbox.store.turns import reading
 from tests.manifests import crash_loop, deployment, manifest, node, pod, quota
 from tests.store.driving import (
@@ -56,7 +56,7 @@ def test_the_future_after_a_rewind_is_the_future_from_that_revision(sandbox, slu
     for step in steps:
         revisions.append(stored(sandbox).revision)
         follow(sandbox, [step])
-    ending, events = present(sandbox), journal.latest_feed(stored(sandbox), 1000)
+    ending, events = present(sandbox), journal.latest_feed(line.of(stored(sandbox)), 1000)
     for start in (len(steps) - 1, 1, len(steps) // 2):
         elsewhere = stored(sandbox), journal.load(sandbox.id, stored(sandbox).revision)
         rewinding.rewind(sandbox.id, revisions[start])
@@ -65,7 +65,7 @@ def test_the_future_after_a_rewind_is_the_future_from_that_revision(sandbox, slu
         engines.keep(*elsewhere)  # the engine of a process that has yet to hear of the rewind
         follow(sandbox, steps[start:])
         assert present(sandbox) == ending
-        assert journal.latest_feed(stored(sandbox), 1000) == events
+        assert journal.latest_feed(line.of(stored(sandbox)), 1000) == events
 
 
 def test_an_engine_loaded_across_a_rewind_and_its_checkpoints_is_the_one_in_memory(sandbox, monkeypatch):
@@ -153,13 +153,14 @@ def test_a_rewind_can_land_in_the_middle_of_a_fix(sandbox):
 
 
 def test_a_fix_that_cannot_be_stored_or_takes_too_long_leaves_nothing(sandbox, monkeypatch):
-    def disk_full(table):
-        if table.model is models.Pod and table.rows:
+    def disk_full(model, *rest, insert=sql.insert, **named):
+        if model is models.Pod:
             raise DatabaseError("database or disk is full")
+        insert(model, *rest, **named)
 
     actions = [{"apply": [node()]}, {"apply": [deployment(replicas=100)]}]
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):
-        patch.setattr(rows.Table, "write", disk_full)
+        patch.setattr(sql, "insert", disk_full)
         fixes.apply(sandbox.id, actions)
     monkeypatch.setattr("sandbox.slices.MOST_SECONDS", -1)
     with pytest.raises(InputError, match="to settle"):

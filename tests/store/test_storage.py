@@ -10,7 +10,7 @@ from sandbox.engine.actions import Action, Target
 from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.lessons import lessons
-from sandbox.store import engines, journal, objects, rows
+from sandbox.store import engines, journal, objects, sql
 from sandbox.store.turns import Overtaken, changing, locked, reading
 from sandbox.store.watch_cache import WatchCache
 from tests.manifests import deployment, manifest, node, pod
@@ -44,7 +44,7 @@ def test_the_rows_equal_the_engine_after_every_action_and_slice(sandbox, slug, m
 
 def test_rows_are_written_listed_and_removed_by_the_hundred(sandbox, monkeypatch):
     monkeypatch.setattr(objects, "ROWS_PER_QUERY", 100)
-    count = 2 * rows.ROWS_PER_STATEMENT + 7
+    count = 2 * sql.ROWS_PER_STATEMENT + 7
     act(sandbox, apply=[node("a"), node("b"), node("c"), deployment(replicas=count)])
     run(sandbox)
     with reading(sandbox.id) as (_, sim):
@@ -121,11 +121,11 @@ def test_a_writer_that_was_overtaken_stores_nothing(sandbox):
 
 
 def test_an_engine_whose_commit_failed_is_dropped(sandbox, monkeypatch):
-    def disk_full(table):
+    def disk_full(*_, **__):
         raise DatabaseError("database or disk is full")
 
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):
-        patch.setattr(rows.Table, "write", disk_full)
+        patch.setattr(sql, "delete", disk_full)
         act(sandbox, apply=[pod("lost")])
     assert (stored(sandbox).revision, models.JournalEntry.objects.count()) == (1, 1)
     act(sandbox, apply=[pod("kept")])

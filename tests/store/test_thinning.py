@@ -11,7 +11,7 @@ from sandbox.engine.simulation import Simulation
 from sandbox.formats.actions import read_action
 from sandbox.formats.errors import InputError
 from sandbox.history import branches, exports, moments, past, rewinding, thinning, timeline
-from sandbox.store import engines, journal
+from sandbox.store import engines, journal, line
 from sandbox.store.collection import TooOld
 from sandbox.store.turns import changing, locked
 from sandbox.store.watch_cache import WatchCache
@@ -126,13 +126,13 @@ def test_an_undo_and_a_refusal_outlast_thinning(busy):
     pass_time(busy, 10)
     act(busy, apply=[pod("lost", namespace="nowhere")])
     pass_time(busy, 10)
-    before, feed = present(busy), journal.latest_feed(stored(busy), 10)
+    before, feed = present(busy), journal.latest_feed(line.of(stored(busy)), 10)
     scale(busy, 5)
     pass_time(busy, 30)
     thin(busy)
     assert refused_names(busy) == ["lost"]
     rewinding.undo(busy.id)
-    assert present(busy) == before and journal.latest_feed(stored(busy), 10) == feed
+    assert present(busy) == before and journal.latest_feed(line.of(stored(busy)), 10) == feed
     in_memory = state(busy)
     engines.forget_all()
     assert msgspec.to_builtins(state(busy)) == msgspec.to_builtins(in_memory)
@@ -151,11 +151,13 @@ def test_whoever_meets_thinned_history_is_told(busy):
     pass_time(busy, 40)
     thin(busy)
     sandbox = stored(busy)
-    earliest = past.beginning(sandbox)
+    earliest = past.beginning(line.of(sandbox)).at
     assert 0 < earliest < sandbox.clock
     assert moments.page(sandbox, 1)[0][0].label == "Ran for 30m0s (thinned to save space)"
-    first = timeline.ticks(sandbox)[0]
-    assert first.at == earliest and any("thinned" in each.text for each in timeline.ticks(sandbox))
+    first = timeline.start_and_ticks(sandbox)[1][0]
+    assert first.at == earliest and any(
+        "thinned" in each.text for each in timeline.start_and_ticks(sandbox)[1]
+    )
     assert timeline.usage_over_time(sandbox, Subject("Node", "", "node1"))[0].at == earliest
     assert past.load(sandbox, past.locate(sandbox, now=earliest + 1)).now == earliest + 1
     with pytest.raises(InputError, match=r"now: .* was thinned"):
