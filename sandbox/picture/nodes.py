@@ -17,7 +17,7 @@ from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.resources import STORAGE
 from sandbox.engine.objects.shapes import NodeShape, PodShape
 from sandbox.engine.objects.thresholds import soft_name
-from sandbox.engine.records import Curve, Pod
+from sandbox.engine.records import Curve, Pod, Run
 from sandbox.picture.types import NodeRow, PodMark
 
 
@@ -74,8 +74,7 @@ def usage_of(cluster: Cluster, pod: Pod, resource: str) -> Curve:
     return flat(sum(cpu_in_use(cluster, pod)) if resource == "cpu" else request_of(shape, resource))
 
 
-def _is_assumed(pod: Pod, shape: PodShape, resource: str) -> bool:
-    runs = runs_of(pod, shape)
+def _is_assumed(pod: Pod, shape: PodShape, runs: tuple[Run, ...], resource: str) -> bool:
     if resource == "cpu":
         return not any(run.cpu for run in runs) and not any(note.startswith("cpu") for note in shape.notes)
     stated = any(
@@ -109,7 +108,7 @@ def mark(cluster: Cluster, pod: Pod, resource: str = "memory", eviction_rank: in
         cpu_request=shape.requests.get("cpu", 0),
         requests=shape.requests,
         usage=usage_of(cluster, pod, resource),
-        assumed=_is_assumed(pod, shape, resource),
+        assumed=_is_assumed(pod, shape, runs, resource),
         restarts=sum(run.restarts for run in runs),
         restart_at=restart_due(pod),
         eviction_rank=eviction_rank,
@@ -126,8 +125,11 @@ def marks_on(cluster: Cluster, node: NodeShape, resource: str) -> tuple[PodMark,
 
 def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: bool) -> NodeRow:
     now, lines, pods = cluster.now, node.lines, cluster.pods_on(node.name)
-    shapes = [cluster.shape(pod) for pod in pods]
+    marks = marks_on(cluster, node, resource) if opened else None
+    usages = [each.usage for each in marks] if marks else [usage_of(cluster, pod, resource) for pod in pods]
+    shapes = list(map(cluster.shape, pods))
     limits = [_limit(shape, resource) for shape in shapes]
+    requested = _requested(shapes)
     frame, is_memory = frame_of(cluster, node, resource), resource == "memory"
     vigil = cluster.recall(eviction.Vigil, node.node.key)
     soft_since = vigil.met_since.get(soft_name(MEMORY_SIGNAL)) if vigil and is_memory else None
@@ -141,22 +143,27 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
         capacity=frame.capacity,
         allocatable=node.allocatable.get(resource, 0),
         system=frame.system,
-        used=summed([usage_of(cluster, pod, resource) for pod in pods], now),
-        requested=sum(request_of(shape, resource) for shape in shapes),
+        used=summed(usages, now),
+        requested=requested.get(resource, 0),
         limits=sum(limit or 0 for limit in limits),
         unlimited=limits.count(None),
         hard_line=frame.hard_line,
         soft_line=lines.capacity - lines.soft if lines.soft and is_memory else None,
         soft_deadline=None if soft_since is None else soft_since + lines.soft_grace,
         cpu_allocatable=node.allocatable.get("cpu", 0),
-        cpu_requested=sum(shape.requests.get("cpu", 0) for shape in shapes),
-        free={
-            name: amount - sum(request_of(shape, name) for shape in shapes)
-            for name, amount in node.allocatable.items()
-        },
+        cpu_requested=requested.get("cpu", 0),
+        free={name: amount - requested.get(name, 0) for name, amount in node.allocatable.items()},
         pod_count=len(pods),
-        pods=marks_on(cluster, node, resource) if opened else None,
+        pods=marks,
     )
+
+
+def _requested(shapes: list[PodShape]) -> dict[str, int]:
+    sums: dict[str, int] = {}
+    for shape in shapes:
+        for resource, amount in shape.requests.items():
+            sums[resource] = sums.get(resource, 0) + amount
+    return sums | {"pods": len(shapes)}
 
 
 def _as_sentence(clause: str, cluster: Cluster) -> str:

@@ -3,6 +3,7 @@
 import threading
 import time
 from itertools import takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from sandbox.engine.simulation import Simulation
@@ -49,7 +50,7 @@ def keep(sandbox: Sandbox, sim: Simulation) -> None:
                 del _kept[key]
         _kept[sandbox.id] = _Kept(sim, sandbox.revision, size, now)
         while len(_kept) > MOST_ENGINES or (
-            len(_kept) > 1 and sum(kept.stored_bytes for kept in _kept.values()) > MOST_STORED_BYTES
+            len(_kept) > 1 and sum(map(attrgetter("stored_bytes"), _kept.values())) > MOST_STORED_BYTES
         ):
             del _kept[next(iter(_kept))]
 
