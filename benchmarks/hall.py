@@ -174,15 +174,18 @@ async def students(hall: Hall) -> list[Row]:
         return await work(tab, actions, [tab])
 
     async with opened(crowd):
-        cpu = hall.cpu_seconds()
+        cpu, messages = hall.cpu_seconds(), sum(tab.messages for tab in crowd)
         delays = [delay for each in await asyncio.gather(*map(study, crowd)) for delay in each]
-        cpu = hall.cpu_seconds() - cpu
+        cpu, messages = hall.cpu_seconds() - cpu, sum(tab.messages for tab in crowd) - messages
         for tab in crowd:
             await check(tab, [tab])
     size = f"{STUDENTS} students, {hall.name}"
     return [
         Row(f"Click until the bar changes, p95: {size}", delays, target=0.3, pick=p95),
         Row(f"Server's CPU for each click: {size}", [cpu / len(delays) * 1000], unit="ms"),
+        Row(
+            f"Messages for each click, fewer if playback gave way: {size}", [messages / len(delays)], unit=""
+        ),
     ]
 
 
@@ -249,7 +252,15 @@ def _run(trial: Trial, name: str, urls: list[str], random: Random, *process_ids:
         async with tabs.client() as http:
             return await trial(Hall(name, cycle(urls), processes, stores, random, http))
 
-    return asyncio.run(run())
+    try:
+        return asyncio.run(run())
+    except ExceptionGroup as group:
+        raise _first_cause(group) from None
+
+
+def _first_cause(error: Exception) -> Exception:
+    """Each open tab wraps it once more, and a traceback shows only ten layers."""
+    return _first_cause(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
 def on_one_process(trial: Trial) -> Group:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from django.conf import settings
 from django.db import connection
 
-from sandbox import inquiries, playback, runs
+from sandbox import inquiries, playback, runs, turnstile
 from sandbox.celery import app
 from sandbox.history import thinning
 from sandbox.slices import report, stopping
@@ -19,6 +19,7 @@ from sandbox.waiting import wake_waiters
 
 IDLE_TICK_SECONDS = 1.0
 LEAST_TICK_SECONDS = 0.04  # so that a hall of playing sandboxes shares each look at the database
+LONGEST_LAG_SECONDS = 2.0
 
 
 @contextmanager
@@ -66,8 +67,25 @@ def _own_worker() -> Iterator[None]:
         connection.close()
 
 
+class Lag:
+    """How late playback's slices are asked for. It grows while clicks wait in line, so that they go first.
+
+    No simulated time is lost: a later slice, or the sandbox's next click, does the work of several.
+    """
+
+    def __init__(self, now: float) -> None:
+        self._seconds, self._at = 0.0, now
+
+    def at(self, now: float, *, crowded: bool) -> float:
+        passed, self._at = now - self._at, now
+        # It shrinks slowly, or the slices that were put off would all come at once.
+        seconds = self._seconds + (passed if crowded else -passed / 4)
+        self._seconds = min(max(seconds, 0), LONGEST_LAG_SECONDS)
+        return self._seconds
+
+
 def _tick() -> None:
-    next_chores = 0.0
+    next_chores, lag = 0.0, Lag(time.monotonic())
     while not stopping.is_set():
         delay = IDLE_TICK_SECONDS
         try:
@@ -77,7 +95,8 @@ def _tick() -> None:
                 inquiries.requeue()
                 receipts.forget_old()
                 _flush_sqlite()
-            if (wake_at := playback.queue_due_slices()) is not None:
+            late_by = lag.at(time.monotonic(), crowded=turnstile.is_crowded())
+            if (wake_at := playback.queue_due_slices(late_by)) is not None:
                 delay = min(wake_at - time.time(), settings.WORKER_POLL_SECONDS)
         except Exception as error:
             report(error)

@@ -39,4 +39,12 @@ class OneTripHandler(ASGIHandler):
             assert response is not None
             response.close()  # no view streams, so its content is whole
             scope["match"] = request and request.resolver_match  # for the log
+        _untie(response)
         return response
+
+
+def _untie(response: HttpResponseBase) -> None:
+    """DRF's view, request and response refer to each other. Collecting them would stop a hall for 0.1 s."""
+    if context := getattr(response, "renderer_context", None):
+        for knot in (vars(context["view"]), context["request"].parser_context, context):
+            knot.clear()

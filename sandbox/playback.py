@@ -124,18 +124,18 @@ def _earliest() -> QuerySet[Any, Any]:
     return planned.order_by("wake_at").values_list("wake_at")[:1]
 
 
-def queue_due_slices() -> float | None:
-    """Ask for a slice of each sandbox whose time has come. Returns when to look again."""
+def queue_due_slices(lag: float = 0) -> float | None:
+    """Ask for a slice of each sandbox whose time came `lag` seconds ago. Returns when to look again."""
     wall = time.time()
     earliest: float | None = next((at for (at,) in _earliest()), None)
-    if earliest is None or earliest > wall:
+    if earliest is None or earliest > wall - lag:
         return earliest
-    for (sandbox_id,) in _claim_due(wall):
+    for (sandbox_id,) in _claim_due(wall - lag, wall + LOST_SECONDS):
         ask_for("play_slice", sandbox_id)
     return wall
 
 
-def _claim_due(wall: float) -> list[tuple[str]]:
+def _claim_due(by: float, until: float) -> list[tuple[str]]:
     """Of several tickers, only the one that moves a sandbox's time on gets it.
 
     One that has a writer is left for the next look, since waiting would hold up all the others.
@@ -143,9 +143,7 @@ def _claim_due(wall: float) -> list[tuple[str]]:
     table = Sandbox._meta.db_table
     unless_locked = "FOR NO KEY UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
     due = f"SELECT id FROM {table} WHERE playing AND wake_at<=%s {unless_locked}"
-    return sql.fetch(
-        f"UPDATE {table} SET wake_at=%s WHERE id IN ({due}) RETURNING id", (wall + LOST_SECONDS, wall)
-    )
+    return sql.fetch(f"UPDATE {table} SET wake_at=%s WHERE id IN ({due}) RETURNING id", (until, by))
 
 
 def pause_all() -> None:

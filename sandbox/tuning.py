@@ -51,9 +51,7 @@ def _collect_in_lulls() -> None:
         blocks = sys.getallocatedblocks()
         busy_looks = busy_looks + 1 if _undisturbed else 0
         may_collect = not busy_looks or busy_looks > _MOST_LOOKS_PUT_OFF
-        if may_collect and blocks <= collected * _WORTH_COLLECTING:
-            gc.collect(0)  # what requests leave, which would soon add up to a whole collection
-        elif may_collect and blocks < looked * _STILL_FILLING:
+        if may_collect and collected * _WORTH_COLLECTING < blocks < looked * _STILL_FILLING:
             gc.collect()
             _ask_glibc("malloc_trim", 0)
             collected = blocks = sys.getallocatedblocks()

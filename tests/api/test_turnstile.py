@@ -38,3 +38,19 @@ def test_nobody_waits_for_ever(monkeypatch):
     monkeypatch.setattr(turnstile, "PATIENCE_SECONDS", 60)
     monkeypatch.setattr(turnstile, "LONGEST_WAIT_SECONDS", 0.01)
     assert order_of(None, 0) == ["0 began", "1 began", "1 ended", "0 ended"]
+
+
+def test_it_is_crowded_only_while_many_wait(monkeypatch):
+    monkeypatch.setattr(turnstile, "PATIENCE_SECONDS", 60)
+    seen = []
+
+    async def work():
+        async with turnstile.in_turn():
+            await asyncio.sleep(0)
+            seen.append(turnstile.is_crowded())
+
+    async def together():
+        await asyncio.gather(*(work() for _ in range(turnstile.CROWD + 2)))
+
+    asyncio.run(together())
+    assert seen == [True, True] + [False] * turnstile.CROWD

@@ -1,4 +1,5 @@
 import pytest
+from django.db.models import F
 
 from sandbox import sandboxes
 from sandbox.models import Lesson, Sandbox
@@ -20,6 +21,22 @@ def test_a_prepared_query_gives_what_the_orm_gives_for_each_calls_arguments():
     for arguments, count in (("a", 0), 2), (("a", 1), 1), (("it's 100%s", 0), 1), (("' OR ''='", 0), 0):
         assert len(fetch(*arguments)) == count
         assert fields(fetch(*arguments)) == fields(titled(*arguments))
+
+
+def test_its_instances_have_their_annotations_and_relations_and_can_be_saved(django_assert_num_queries):
+    sandbox = sandboxes.create(title="before")
+    Lesson.objects.create(sandbox=sandbox, scenario=b"", place={})
+    fetch = prepared(
+        lambda id: (
+            Lesson.objects.filter(sandbox=id).select_related("sandbox").annotate(on=F("sandbox__playing"))
+        )
+    )
+    (lesson,) = fetch(sandbox.id)
+    with django_assert_num_queries(0):
+        assert (lesson.on, lesson.sandbox.title, lesson.sandbox.created) == (False, "before", sandbox.created)
+    lesson.sandbox.title = "after"
+    lesson.sandbox.save()
+    assert Sandbox.objects.get().title == "after"
 
 
 def test_its_values_are_decoded_as_their_fields_would():

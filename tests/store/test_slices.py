@@ -6,12 +6,12 @@ import pytest
 from django.db import connection
 
 from sandbox import company, playback, runs, sandboxes, slices, tasks
-from sandbox.background import background
+from sandbox.background import LONGEST_LAG_SECONDS, Lag, background
 from sandbox.celery import app
 from sandbox.engine.simulation import Simulation
 from sandbox.models import Run, Sandbox
 from sandbox.slices import cause_of
-from sandbox.store import anchor
+from sandbox.store import anchor, sql
 from sandbox.store.turns import locked
 from sandbox.waiting import wait_for
 from tests.live import PATIENCE
@@ -120,6 +120,39 @@ def test_the_ticker_does_not_wait_for_a_sandbox_that_is_being_written(sandbox):
     with ThreadPoolExecutor() as pool, locked(sandbox.id):
         assert pool.submit(tick).result(PATIENCE) > 1
     assert stored(other).wake_at > 1
+
+
+def test_playback_gives_way_to_a_crowd_for_a_bounded_time_and_then_catches_up():
+    lag = Lag(0)
+    assert lag.at(1, crowded=False) == 0
+    assert lag.at(1.5, crowded=True) == 0.5
+    assert lag.at(60, crowded=True) == LONGEST_LAG_SECONDS
+    assert 0 < lag.at(61, crowded=False) < LONGEST_LAG_SECONDS
+    assert lag.at(70, crowded=False) == 0
+
+
+def test_a_slice_is_asked_for_once_and_only_after_the_lag(sandbox, monkeypatch):
+    asked = []
+    monkeypatch.setattr(playback, "ask_for", lambda *task: asked.append(task))
+    playback.set_playback(sandbox.id, playing=True)
+    Sandbox.objects.update(wake_at=time.time() - 100)
+    playback.queue_due_slices(lag=1000)
+    assert asked == []
+    for _ in range(2):
+        playback.queue_due_slices(lag=1)
+    assert asked == [("play_slice", sandbox.id)]
+
+
+def test_a_slice_that_the_database_refuses_stops_its_run_or_playback_with_a_cause(sandbox, monkeypatch):
+    act(sandbox, apply=[node(), deployment()])
+    playback.set_playback(sandbox.id, playing=True)
+    waiting, before = runs.start(sandbox, {"until": "settled"}), stored(sandbox).revision
+    monkeypatch.setattr(sql, "delete", lambda *_, **__: sql.execute("DELETE FROM nowhere", ()))
+    runs.advance(sandbox.id, waiting.id, waiting.slices)
+    playback.play_slice(sandbox.id)
+    after = stored(sandbox)
+    assert Run.objects.get().state == "failed"
+    assert after.halted and (after.playing, after.revision) == (False, before)
 
 
 def test_playback_stops_where_nobody_had_watched_for_too_long(sandbox):
