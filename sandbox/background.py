@@ -20,6 +20,7 @@ from sandbox.waiting import wake_waiters
 IDLE_TICK_SECONDS = 1.0
 LEAST_TICK_SECONDS = 0.04  # so that a hall of playing sandboxes shares each look at the database
 LONGEST_LAG_SECONDS = 2.0
+LONGEST_LAG_STEP = 0.1  # one sight of a crowd says little about the time for which the ticker slept
 
 
 @contextmanager
@@ -68,9 +69,9 @@ def _own_worker() -> Iterator[None]:
 
 
 class Lag:
-    """How late playback's slices are asked for. It grows while clicks wait in line, so that they go first.
+    """How late playback's slices are asked for. It grows while the turnstile has a crowd, which goes first.
 
-    No simulated time is lost: a later slice, or the sandbox's next click, does the work of several.
+    A later slice, or the sandbox's next click, then does the work of several, as far as one slice can.
     """
 
     def __init__(self, now: float) -> None:
@@ -79,7 +80,7 @@ class Lag:
     def at(self, now: float, *, crowded: bool) -> float:
         passed, self._at = now - self._at, now
         # It shrinks slowly, or the slices that were put off would all come at once.
-        seconds = self._seconds + (passed if crowded else -passed / 4)
+        seconds = self._seconds + (min(passed, LONGEST_LAG_STEP) if crowded else -passed / 4)
         self._seconds = min(max(seconds, 0), LONGEST_LAG_SECONDS)
         return self._seconds
 

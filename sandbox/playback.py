@@ -125,14 +125,13 @@ def _earliest() -> QuerySet[Any, Any]:
 
 
 def queue_due_slices(lag: float = 0) -> float | None:
-    """Ask for a slice of each sandbox whose time came `lag` seconds ago. Returns when to look again."""
+    """Ask for a slice of each sandbox whose time came `lag` seconds ago. Returns the earliest planned."""
     wall = time.time()
     earliest: float | None = next((at for (at,) in _earliest()), None)
-    if earliest is None or earliest > wall - lag:
-        return earliest
-    for (sandbox_id,) in _claim_due(wall - lag, wall + LOST_SECONDS):
-        ask_for("play_slice", sandbox_id)
-    return wall
+    if earliest is not None and earliest <= wall - lag:
+        for (sandbox_id,) in _claim_due(wall - lag, wall + LOST_SECONDS):
+            ask_for("play_slice", sandbox_id)
+    return earliest
 
 
 def _claim_due(by: float, until: float) -> list[tuple[str]]:

@@ -1,5 +1,7 @@
 """Creating a sandbox, forking it, and acting on it."""
 
+from contextlib import nullcontext
+
 from sandbox import playback
 from sandbox.advice.attempts import refused_by
 from sandbox.engine.actions import Action, Result, Settled
@@ -53,11 +55,14 @@ def fork(source: Sandbox, revision: int | None = None, now: int | None = None) -
         parent_revision=point.revision,
     )
     turn = Turn(sim, refused=journal.refused_manifests(source.id, point.revision, sim))
-    turn.also_save.append(exports.prehistory_for(copy, source, point.revision))
     begin_step(copy, turn, f"Forked at {format_duration(sim.now)}", undoable=False)
     of_the_present = point == past.Point(source.revision)
     stage_changes(copy, turn, sim.snapshot(), events, copy_of=source if of_the_present else None)
-    commit(copy, turn)
+    # Thinning spares the revisions of stored forks, and takes the lock. It never reaches the latest.
+    with locked(source.id) if point.revision < source.revision else nullcontext():
+        past.locate(source, point.revision)
+        turn.also_save.append(exports.prehistory_for(copy, source, point.revision))
+        commit(copy, turn)
     return copy
 
 

@@ -15,12 +15,11 @@ _answered_at = 0.0
 def check_connection(pooled: Any) -> None:
     """One dead connection means that all are. The pool alone would wait twice as long after each."""
     global _answered_at
-    # A database that stops hangs up. Only one whose machine has gone says nothing, and has to be asked.
-    if time.monotonic() < _answered_at + TRUSTED_SECONDS and not wait([pooled.fileno()], 0):
-        return
     try:
-        ConnectionPool.check_connection(pooled)
-        _answered_at = time.monotonic()
+        # A database that stops hangs up. Only one whose machine has gone says nothing, and has to be asked.
+        if time.monotonic() > _answered_at + TRUSTED_SECONDS or wait([pooled.fileno()], 0):
+            ConnectionPool.check_connection(pooled)
+            _answered_at = time.monotonic()
     except Exception:
         connection.pool.drain()  # type: ignore[attr-defined]
         raise

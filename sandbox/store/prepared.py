@@ -28,7 +28,7 @@ def prepared[**P](build: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[An
     """Compile a query once, and give a function that fetches its instances or its `values_list` tuples.
 
     `build` is called with stand-ins for its arguments, which are positional strings and numbers. All that it
-    may do with one is to compare a field to it.
+    may do with one is to compare a field to it. It may `select_related` only what cannot be null.
     """
 
     @cache

@@ -127,7 +127,7 @@ def changing(sandbox: Sandbox) -> Iterator[Turn]:
 
 def begin_step(sandbox: Sandbox, turn: Turn, label: str = "", *, undoable: bool = True) -> Step:
     """The rest of the turn is one step of history."""
-    turn.step = Step(sandbox_id=sandbox.id, first=sandbox.revision + 1, label=label, undoable=undoable)
+    turn.step = Step(sandbox=sandbox, first=sandbox.revision + 1, label=label, undoable=undoable)
     return turn.step
 
 

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -159,7 +160,10 @@ def test_a_long_search_shows_progress_and_ctrl_c_ends_it_cleanly():
     terminal, its_end = pty.openpty()
     command = [sys.executable, "-m", "sandbox", "ask", "drain-each", *large]
     environment = os.environ | {"TERM": "xterm", "TTY_INTERACTIVE": "1"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=its_end, env=environment) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # which a background job ignores
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=its_end, env=environment, preexec_fn=heed_ctrl_c
+    ) as process:
         os.close(its_end)
         shown = b""
         while b"/500" not in shown:

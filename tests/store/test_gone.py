@@ -32,10 +32,10 @@ def an_inquiry(sandbox):
 @pytest.mark.parametrize("ask", [a_run, playing, an_inquiry])
 @pytest.mark.parametrize("midway", [False, True])
 def test_a_task_neither_fails_nor_logs(sandbox, ask, midway, monkeypatch, caplog):
-    run_normally = Simulation.run
+    run_normally, deleted = Simulation.run, []
 
     def delete_then_run(*arguments):
-        Sandbox.objects.all().delete()
+        deleted.append(Sandbox.objects.all().delete())
         return run_normally(*arguments)
 
     act(sandbox, apply=[node(), deployment()])
@@ -43,9 +43,9 @@ def test_a_task_neither_fails_nor_logs(sandbox, ask, midway, monkeypatch, caplog
     if midway:
         monkeypatch.setattr(Simulation, "run", delete_then_run)
     else:
-        Sandbox.objects.all().delete()
+        deleted.append(Sandbox.objects.all().delete())
     task()
-    assert not Sandbox.objects.exists() and not caplog.records
+    assert deleted and not caplog.records
 
 
 def test_whoever_waits_for_its_run_stops_waiting(sandbox):

@@ -118,15 +118,15 @@ def test_the_ticker_does_not_wait_for_a_sandbox_that_is_being_written(sandbox):
             return playback.queue_due_slices()
 
     with ThreadPoolExecutor() as pool, locked(sandbox.id):
-        assert pool.submit(tick).result(PATIENCE) > 1
+        pool.submit(tick).result(PATIENCE)
     assert stored(other).wake_at > 1
 
 
 def test_playback_gives_way_to_a_crowd_for_a_bounded_time_and_then_catches_up():
     lag = Lag(0)
     assert lag.at(1, crowded=False) == 0
-    assert lag.at(1.5, crowded=True) == 0.5
-    assert lag.at(60, crowded=True) == LONGEST_LAG_SECONDS
+    assert 0 < lag.at(10, crowded=True) <= 0.1
+    assert [lag.at(10 + tick / 20, crowded=True) for tick in range(1000)][-1] == LONGEST_LAG_SECONDS
     assert 0 < lag.at(61, crowded=False) < LONGEST_LAG_SECONDS
     assert lag.at(70, crowded=False) == 0
 

@@ -122,6 +122,23 @@ def test_all_that_the_user_did_can_still_be_listed_visited_forked_and_replayed(b
     assert_rows_equal_the_engine(busy)
 
 
+def test_a_fork_is_refused_if_its_revision_is_thinned_while_it_loads(busy, monkeypatch):
+    load = past.load
+
+    def load_then_thin(*arguments):
+        loaded = load(*arguments)
+        thin(busy)
+        return loaded
+
+    pass_time(busy, 3)
+    revision = stored(busy).revision
+    pass_time(busy, 40)
+    monkeypatch.setattr(past, "load", load_then_thin)
+    with pytest.raises(journal.Thinned):
+        sandboxes.fork(stored(busy), revision)
+    assert not busy.sandbox_set.exists()
+
+
 def test_an_undo_and_a_refusal_outlast_thinning(busy):
     pass_time(busy, 10)
     act(busy, apply=[pod("lost", namespace="nowhere")])
