@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from sandbox.tuning import collect_seldom
+
 _COMMANDS = ("serve", "run", "why", "ask", "compare", "snapshot", "export", "list", "kubeconfig")
 _HELP = ("-h", "--help")
 _INTERRUPTED = 130  # as shells report a process that SIGINT ended
@@ -27,6 +29,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        collect_seldom()
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:  # click's own exit code for it is 1, which here means an answer

@@ -1,6 +1,5 @@
 """Interpreter settings for a process that holds engines."""
 
-import ctypes
 import gc
 import sys
 import threading
@@ -8,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+lazy import ctypes
 
 _LOOK_SECONDS, _MOST_LOOKS_PUT_OFF = 2, 10
 _WORTH_COLLECTING, _STILL_FILLING = 1.1, 1.05  # times the blocks at the last collection, and at the last look
@@ -21,12 +21,16 @@ def use_one_heap() -> None:
     _ask_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
+def collect_seldom() -> None:
+    """Imports and engines make many objects and few cycles. Collecting would take a fifth of their time."""
+    gc.set_threshold(4_000_000, 2, 2)
+
+
 @cache
 def tune_interpreter() -> None:
     """Call once everything is imported."""
     gc.freeze()
-    # An engine makes many objects and few cycles, so collecting as it fills would take a fifth of its time.
-    gc.set_threshold(4_000_000, 2, 2)
+    collect_seldom()
     threading.Thread(target=_collect_in_lulls, name="collector", daemon=True).start()
     # A request gives up the GIL at each query, and by default would wait 5 ms to get it back from a run.
     sys.setswitchinterval(0.0005)

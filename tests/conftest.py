@@ -7,6 +7,7 @@ import django
 import pytest
 
 from sandbox.home import use_settings
+from sandbox.tuning import collect_seldom
 from tests.deployment import Deployment, lacking
 from tests.live import Client, Server
 
@@ -22,6 +23,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     """Whatever the shell has configured, tests touch only folders and databases of their own."""
+    collect_seldom()
     for variable in ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE"):
         os.environ.pop(variable, None)
     for name in _SETTINGS:

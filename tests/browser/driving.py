@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-from playwright.sync_api import expect
-
 AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 
 
@@ -36,7 +34,7 @@ def visit(page, box, *objects, token=None):
         assert all(result["code"] < 300 for result in box.act(apply=list(objects)))
         box.run()
     page.goto(f"{box.server_url}/s/{box.id}/#token={token or box.token}")
-    expect(headline(page)).to_be_visible()
+    headline(page).wait_for()
 
 
 def button(scope, name):
@@ -86,20 +84,26 @@ def start_next_chapter(page):
 
 def finish_chapter(page):
     """Wait for the chapter's end, skipping whatever would be played live."""
-    done, skip = page.locator(".lesson[data-phase=done]"), in_lesson(page, "Skip ahead")
+    done, skip = (
+        page.locator(".lesson[data-phase=done]"),
+        page.locator(".lesson button", has_text="Skip ahead"),
+    )
     while not done.is_visible():
-        expect(done.or_(skip)).to_be_visible()
+        done.or_(skip).wait_for()  # `expect` would describe the whole page at each look that fails
         # In one call, since the run may end by itself between finding the button and pressing it.
         skip.evaluate_all("buttons => buttons.forEach(button => button.click())")
         page.wait_for_timeout(100)
-        assert not page.locator(".lesson").get_by_role("alert").count()
+        assert not page.locator(".lesson [role=alert]").count()
 
 
 def serious_findings(page):
     """What axe-core holds against the page as it stands, once nothing on it is fading in."""
     page.evaluate("document.getAnimations().forEach(animation => animation.cancel())")
     page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    options = {"resultTypes": ["violations"], "preload": False}
+    if page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches"):
+        options["runOnly"] = ["cat.color"]  # in all else, it is the light page again
+    violations = page.evaluate("options => axe.run(options).then(found => found.violations)", options)
     return [
         (violation["id"], [node["html"][:120] for node in violation["nodes"]])
         for violation in violations

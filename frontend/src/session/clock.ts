@@ -17,14 +17,24 @@ export function valueAt(curve: Curve, time: number): number {
   return before?.[1] ?? 0;
 }
 
+/** Gives a function that cancels it. A calm page asks for no frames, so that the browser can rest. */
+function onNextTick(tick: () => void): () => void {
+  if (reducedMotion.matches) {
+    const timer = setTimeout(tick, CALM_TICK_MS);
+    return () => clearTimeout(timer);
+  }
+  const frame = requestAnimationFrame(tick);
+  return () => cancelAnimationFrame(frame);
+}
+
 /** Simulated time between the server's messages: it runs on from the playback anchor, frame by frame. */
 export class Clock {
   readonly now = signal(0);
-  private frame = 0;
+  private cancelTick?: () => void;
 
   /** `nextDue` is the engine's next turn. Anything may happen then, so the clock waits there for news. */
   follow(playback: Playback, engineNow: number, nextDue: number | null) {
-    const wasMoving = this.frame !== 0;
+    const wasMoving = this.cancelTick !== undefined;
     this.stop();
     if (!playback.playing) {
       this.now.value = engineNow;
@@ -33,20 +43,17 @@ export class Clock {
     const received = performance.now();
     const earliest = wasMoving ? Math.max(engineNow, this.now.peek()) : engineNow;
     const latest = Math.min(nextDue ?? Infinity, playback.until ?? Infinity);
-    let shownAt = -Infinity;
     const tick = () => {
-      this.frame = requestAnimationFrame(tick);
+      this.cancelTick = onNextTick(tick);
       const elapsed = performance.now() - received;
-      if (reducedMotion.matches && elapsed - shownAt < CALM_TICK_MS) return;
-      shownAt = elapsed;
       this.now.value = Math.max(earliest, Math.min(playback.now + elapsed * playback.speed, latest));
     };
     tick();
   }
 
   stop() {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
+    this.cancelTick?.();
+    this.cancelTick = undefined;
   }
 
   /** The curve's present value. Only a curve that still moves makes its reader redraw on every frame. */
