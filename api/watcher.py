@@ -1,6 +1,7 @@
 """What a browser has been shown of a sandbox, and so what it should be sent next."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -49,6 +50,15 @@ class Update(NamedTuple):
     rest_seconds: float  # that it should be followed by, to bound the traffic
 
 
+class _State(NamedTuple):
+    running: bool
+    acted: int  # the revision at which the latest step began
+    undo: str | None  # that step's label, if it can be undone
+    rewound_at: int | None
+    has_lesson: bool
+    has_students: bool
+
+
 @prepared
 def _with_its_state(sandbox_id: str) -> QuerySet[Sandbox]:
     """In one statement, so that `running: false` never comes with a picture from before the run's end."""
@@ -74,19 +84,19 @@ class Scene:
         self._undo: str | None = None
 
     def updates_for(self, watchers: set[Watcher]) -> dict[Watcher, Update]:
-        sandbox: Any  # with the query's annotations
         with reading(self._sandbox_id, _with_its_state) as (sandbox, sim):
             is_new = sandbox.revision != self._revision
             self._draw(sim, {watcher.view for watcher in watchers}, {} if is_new else self._pictures)
-        if sandbox.acted != self._acted:
-            self._undo = _label_to_undo(sandbox) if sandbox.undo is None else sandbox.undo
-        self._revision, self._acted = sandbox.revision, sandbox.acted
+        state = _State(*attrgetter(*_State._fields)(sandbox))
+        if state.acted != self._acted:
+            self._undo = _label_to_undo(sandbox) if state.undo is None else state.undo
+        self._revision, self._acted = sandbox.revision, state.acted
         playback.note_seen(sandbox)
         room = classroom.EMPTY
-        if sandbox.has_lesson or sandbox.has_students:
+        if state.has_lesson or state.has_students:
             room = classroom.look(sandbox.id, with_seats=any(watcher.can_edit for watcher in watchers))
         news = {
-            since: _news(sandbox, sandbox.rewound_at or 0, since)
+            since: _news(sandbox, state.rewound_at or 0, since)
             for since in {each.shown.revision for each in watchers}
         }
         sights = {
@@ -103,7 +113,7 @@ class Scene:
             message = StreamMessage(
                 revision=sandbox.revision,
                 playback=Playback.of(sandbox),
-                running=sandbox.running,
+                running=state.running,
                 rewound=rewound,
                 acted=self._acted,
                 undo=self._undo,
@@ -113,7 +123,7 @@ class Scene:
             if after.classroom and after.classroom != before.classroom:
                 message.classroom = after.classroom
             encoded = msgspec.json.encode(message)
-            paced = picture.fleet and before.picture and (sandbox.playing or sandbox.running)
+            paced = picture.fleet and before.picture and (sandbox.playing or state.running)
             return Update(encoded.decode(), after, len(encoded) / FLEET_BYTES_PER_SECOND if paced else 0)
 
         return {watcher: update_for(*watcher) for watcher in watchers}
@@ -138,9 +148,8 @@ def _news(sandbox: Sandbox, rewound_at: int, since: int) -> tuple[bool, list[Fee
         return False, []
     if since < rewound_at:
         return since > 0, journal.latest_feed(line.of(sandbox), FEED_LENGTH)
-    return False, journal.latest_feed(
-        line.Line(sandbox.id, [range(since + 1, sandbox.revision + 1)]), FEED_LENGTH
-    )
+    unbroken = line.Line(sandbox.id, [range(since + 1, sandbox.revision + 1)])
+    return False, journal.latest_feed(unbroken, FEED_LENGTH)
 
 
 def _changes(old: Picture | None, new: Picture) -> dict[str, Any]:

@@ -65,11 +65,8 @@ class Moments(SandboxView):
         found, last = moments.page(self.sandbox, query.limit, query.before)
         more = replace_query_param(request.build_absolute_uri(), "before", last) if last else None
         undoable = rewinding.last_undoable(self.sandbox)
-        return Response(
-            History(
-                found, more, undoable.label if undoable else None, past.beginning(line.of(self.sandbox)).at
-            )
-        )
+        earliest = past.beginning(line.of(self.sandbox)).at
+        return Response(History(found, more, undoable.label if undoable else None, earliest))
 
 
 class Rewind(SandboxView):

@@ -51,16 +51,8 @@ class Writes:
                 pods[key] = None
             else:
                 namespace, _, name = key.partition("/")
-                pods[key] = (
-                    sandbox_id,
-                    key,
-                    namespace,
-                    name,
-                    pod.template,
-                    pod.node,
-                    pod.phase,
-                    bytes(record),
-                )
+                pod_row = (sandbox_id, key, namespace, name, pod.template, pod.node, pod.phase, bytes(record))
+                pods[key] = pod_row
         for (key, item), record in zip(changes.resources.items(), encoded.resources.values(), strict=True):
             if item is None:
                 self._objects[table_of(key.partition("/")[0])][key] = None
