@@ -12,6 +12,7 @@ from statistics import median
 
 import aiohttp
 import psutil
+from uvicorn.loops.auto import auto_loop_factory
 
 from benchmarks import tabs, workloads
 from benchmarks.rows import Row, p95, require
@@ -253,7 +254,7 @@ def _run(trial: Trial, name: str, urls: list[str], random: Random, *process_ids:
             return await trial(Hall(name, cycle(urls), processes, stores, random, http))
 
     try:
-        return asyncio.run(run())
+        return asyncio.run(run(), loop_factory=auto_loop_factory())  # uvloop leaves more CPU to the server
     except ExceptionGroup as group:
         raise _first_cause(group) from None
 

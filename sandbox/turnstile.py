@@ -4,19 +4,22 @@ Threads that run together take the GIL from each other at every query, and under
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
+from math import inf
 
 PATIENCE_SECONDS = 0.02  # work that takes longer goes on beside the next
 LONGEST_WAIT_SECONDS = 5  # slow calls keep nobody out for longer; with less, a full hall rushes in at once
-CROWD = 6  # in line at once, which is about as many as go through in 50 ms
+CROWDED_SECONDS = 0.03  # a click goes through twice, and the worst waits are several times this
 
-_in_line: set[object] = set()
+_in_line_since: dict[object, float] = {}
 
 
 def is_crowded() -> bool:
-    return len(_in_line) >= CROWD
+    """Any thread may ask."""
+    return min(_in_line_since.copy().values(), default=inf) < time.monotonic() - CROWDED_SECONDS
 
 
 @cache
@@ -28,14 +31,14 @@ def _gate(_loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
 async def in_turn() -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     gate, through = _gate(loop), loop.create_future()
-    _in_line.add(through)
+    _in_line_since[through] = time.monotonic()
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(LONGEST_WAIT_SECONDS):
                 await gate.acquire()
                 through.add_done_callback(lambda _: gate.release())
     finally:
-        _in_line.remove(through)
+        del _in_line_since[through]
     timer = loop.call_later(PATIENCE_SECONDS, through.cancel)
     try:
         yield

@@ -40,17 +40,19 @@ def test_nobody_waits_for_ever(monkeypatch):
     assert order_of(None, 0) == ["0 began", "1 began", "1 ended", "0 ended"]
 
 
-def test_it_is_crowded_only_while_many_wait(monkeypatch):
+def test_it_is_crowded_only_while_someone_has_waited_long(monkeypatch):
     monkeypatch.setattr(turnstile, "PATIENCE_SECONDS", 60)
     seen = []
 
     async def work():
         async with turnstile.in_turn():
-            await asyncio.sleep(0)
-            seen.append(turnstile.is_crowded())
+            await asyncio.sleep(0.02)
+            for long in (60, 0):
+                monkeypatch.setattr(turnstile, "CROWDED_SECONDS", long)
+                seen.append(turnstile.is_crowded())
 
     async def together():
-        await asyncio.gather(*(work() for _ in range(turnstile.CROWD + 2)))
+        await asyncio.gather(work(), work())
 
     asyncio.run(together())
-    assert seen == [True, True] + [False] * turnstile.CROWD
+    assert seen == [False, True, False, False]
