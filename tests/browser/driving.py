@@ -102,7 +102,7 @@ def serious_findings(page):
     page.evaluate(AXE.read_text())
     options = {"resultTypes": ["violations"], "preload": False}
     if page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches"):
-        options["runOnly"] = ["cat.color"]  # in all else, it is the light page again
+        options["runOnly"] = ["color-contrast", "link-in-text-block"]  # all else is as on the light page
     violations = page.evaluate("options => axe.run(options).then(found => found.violations)", options)
     return [
         (violation["id"], [node["html"][:120] for node in violation["nodes"]])
