@@ -45,7 +45,9 @@ def test_a_task_neither_fails_nor_logs(sandbox, ask, midway, monkeypatch, caplog
     else:
         deleted.append(Sandbox.objects.all().delete())
     task()
-    assert deleted and not caplog.records
+    # On PostgreSQL a real deleter waits for the lock. This one is inside the slice, and is undone with it.
+    undone = midway and ask is not an_inquiry and connection.vendor == "postgresql"
+    assert deleted and Sandbox.objects.exists() == undone and not caplog.records
 
 
 def test_whoever_waits_for_its_run_stops_waiting(sandbox):

@@ -153,10 +153,10 @@ def test_a_rewind_can_land_in_the_middle_of_a_fix(sandbox):
 
 
 def test_a_fix_that_cannot_be_stored_or_takes_too_long_leaves_nothing(sandbox, monkeypatch):
-    def disk_full(model, *rest, insert=sql.insert, **named):
-        if model is models.Pod:
+    def disk_full(model, columns, rows, insert=sql.insert, **named):
+        if (rows := list(rows)) and model is models.Pod:
             raise DatabaseError("database or disk is full")
-        insert(model, *rest, **named)
+        insert(model, columns, rows, **named)
 
     actions = [{"apply": [node()]}, {"apply": [deployment(replicas=100)]}]
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):

@@ -118,7 +118,7 @@ def test_the_ticker_does_not_wait_for_a_sandbox_that_is_being_written(sandbox):
             return playback.queue_due_slices()
 
     with ThreadPoolExecutor() as pool, locked(sandbox.id):
-        pool.submit(tick).result(PATIENCE)
+        assert pool.submit(tick).result(PATIENCE) == 1  # which is past, so it looks again soon
     assert stored(other).wake_at > 1
 
 
