@@ -15,7 +15,7 @@ from sandbox.engine.objects.kubelet_config import MEMORY_SIGNAL
 from sandbox.engine.objects.nodes import PRESSURE_OF
 from sandbox.engine.objects.placement import ZONE
 from sandbox.engine.objects.resources import STORAGE
-from sandbox.engine.objects.shapes import NodeShape, PodShape
+from sandbox.engine.objects.shapes import NodeShape, PodShape, total_requests
 from sandbox.engine.objects.thresholds import soft_name
 from sandbox.engine.records import Curve, Pod, Run
 from sandbox.picture.types import NodeRow, PodMark
@@ -129,7 +129,7 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
     usages = [each.usage for each in marks] if marks else [usage_of(cluster, pod, resource) for pod in pods]
     shapes = list(map(cluster.shape, pods))
     limits = [_limit(shape, resource) for shape in shapes]
-    requested = _requested(shapes)
+    requested = total_requests(shapes) | {"pods": len(pods)}
     frame, is_memory = frame_of(cluster, node, resource), resource == "memory"
     vigil = cluster.recall(eviction.Vigil, node.node.key)
     soft_since = vigil.met_since.get(soft_name(MEMORY_SIGNAL)) if vigil and is_memory else None
@@ -156,14 +156,6 @@ def row(cluster: Cluster, node: NodeShape, resource: str = "memory", *, opened: 
         pod_count=len(pods),
         pods=marks,
     )
-
-
-def _requested(shapes: list[PodShape]) -> dict[str, int]:
-    sums: dict[str, int] = {}
-    for shape in shapes:
-        for resource, amount in shape.requests.items():
-            sums[resource] = sums.get(resource, 0) + amount
-    return sums | {"pods": len(shapes)}
 
 
 def _as_sentence(clause: str, cluster: Cluster) -> str:

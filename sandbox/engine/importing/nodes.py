@@ -11,7 +11,7 @@ from sandbox.engine.importing import usage
 from sandbox.engine.importing.loading import infer
 from sandbox.engine.indexes.rosters import slot_of
 from sandbox.engine.objects.placement import REQUIRED
-from sandbox.engine.objects.shapes import PodShape
+from sandbox.engine.objects.shapes import PodShape, total_requests
 from sandbox.engine.records import Json, Labels, Pod
 
 _GIB = 2**30
@@ -36,10 +36,8 @@ def infer_nodes(cluster: Cluster, pods: Iterable[Pod]) -> None:
 
 
 def _node(cluster: Cluster, name: str, shapes: list[PodShape]) -> Json:
-    pods, sums = cluster.pods_on(name), {"cpu": 0, "memory": 0}
-    for shape in map(cluster.shape, pods):
-        for resource, amount in shape.requests.items():
-            sums[resource] = sums.get(resource, 0) + amount
+    pods = cluster.pods_on(name)
+    sums = {"cpu": 0, "memory": 0} | total_requests(map(cluster.shape, pods))
     # Twice over, so that usage which is measured later does not look like pressure.
     memory = 2 * max(sums["memory"], usage.held_for(cluster, pods))
     size = {resource: str(amount) for resource, amount in sums.items()}

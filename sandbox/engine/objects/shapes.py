@@ -1,6 +1,6 @@
 """Pod templates and nodes, parsed once into what the scheduler and kubelets ask of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -270,3 +270,11 @@ class NodeShape:
     def system(self, resource: str) -> Curve:
         """Used outside pods, over the time since the node joined."""
         return self._notes.get(resource) or flat(self.lines.reserved if resource == "memory" else 0)
+
+
+def total_requests(shapes: Iterable[PodShape]) -> dict[str, int]:
+    sums: dict[str, int] = {}
+    for shape in shapes:
+        for resource, amount in shape.requests.items():
+            sums[resource] = sums.get(resource, 0) + amount
+    return sums
